@@ -1,0 +1,3 @@
+from stepsolver.cli.commands import main
+
+main(prog_name="stepsolver")

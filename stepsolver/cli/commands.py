@@ -1,0 +1,101 @@
+"""The three commands."""
+
+import gc
+from pathlib import Path
+from typing import Any
+
+import click
+
+from stepsolver import api
+from stepsolver.cli import output
+from stepsolver.cli.options import groups_for
+from stepsolver.errors import DataError, OptionError
+from stepsolver.render.formats import format_of
+
+SUMMARIES = {
+    "simple": "Work the line y = a + bx, from the means up.",
+    "dummy": "Work a regression on categories (quantification type I).",
+    "multiple": "Work a regression on several predictors, or a polynomial.",
+}
+EXAMPLES = {
+    "simple": (
+        "data.csv --predict 15",
+        "data.csv --route sums --show test,interpret -o key.pdf",
+        "--given mean_x=108,sx=99,mean_y=129,sy=113,r=0.636",
+    ),
+    "dummy": ("grades.csv", 'clubs.csv --show scores --predict "Math=Good,Club=Yes"'),
+    "multiple": ('flats.csv --predict "Area=70,Age=10"', "flats.csv --select stepwise --show all"),
+}
+ABOUT_FILE = "FILE is a table: CSV, a workbook, Markdown or aligned text. - reads standard input."
+
+
+def _examples(calls: list[str]) -> str:
+    return "\b\nExamples:\n" + "\n".join(f"  stepsolver {call}" for call in calls)
+
+
+class Method(click.Command):
+    def __init__(self, name: str) -> None:
+        self.groups = groups_for(name)
+        file = click.Argument(
+            ["file"], required=name != "simple", type=click.Path(readable=False, allow_dash=True)
+        )
+        super().__init__(
+            name,
+            params=[file, *(option for group in self.groups.values() for option in group)],
+            help=f"{SUMMARIES[name]}\n\n{ABOUT_FILE}",
+            short_help=SUMMARIES[name],
+            epilog=_examples([f"{name} {example}" for example in EXAMPLES[name]]),
+        )
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, options in self.groups.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [record for option in options if (record := option.get_help_record(ctx))]
+                )
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            _run(str(self.name), **ctx.params)
+        except OptionError as error:
+            raise click.UsageError(str(error), ctx) from None
+        except DataError as error:
+            raise click.ClickException(str(error)) from None
+        except MemoryError:
+            raise click.ClickException(
+                "The data are too large for this computer's memory."
+            ) from None
+
+
+def _run(method: str, file: str | None, format: str | None, ascii: bool, **settings: Any) -> None:
+    target = settings.pop("output")
+    path = Path(target) if target not in (None, "-") else None
+    format = format_of(format, path)
+    output.check_destination(path, format, [file])
+    with output.progress("Working"):
+        solution = api.solve(method, file, settings.pop("y"), settings.pop("x"), settings)
+        data = (
+            solution.document()
+            if output.wants_colour(path, format)
+            else solution.to_bytes(format, ascii=ascii)
+        )
+    output.tell(solution.notices)
+    if isinstance(data, bytes):
+        output.deliver(data, path)
+    else:
+        output.show_in_colour(data, ascii)
+
+
+@click.group(
+    commands=[Method(name) for name in SUMMARIES],
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog=_examples([f"{name} {examples[0]}" for name, examples in EXAMPLES.items()]),
+)
+@click.version_option(package_name="stepsolver", prog_name="stepsolver")
+def main() -> None:
+    """Write the worked solution to a regression problem, step by step.
+
+    The answer is exact, and every printed line checks on a calculator.
+    """
+    # Collecting would only rescan millions of cells, none of them garbage, in a short-lived process.
+    gc.disable()

@@ -1,0 +1,94 @@
+"""Where things go: keys to standard output or a file, and all else to standard error."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Timer
+
+import click
+
+from stepsolver.document.blocks import Document
+from stepsolver.errors import OptionError, quoted
+from stepsolver.files import write_file
+from stepsolver.render.formats import FORMATS
+
+PATIENCE = 1.0  # seconds before work shows its progress
+
+
+def check_destination(path: Path | None, format: str, inputs: Iterable[str | Path | None]) -> None:
+    if path is None:
+        if FORMATS[format].is_binary and sys.stdout.isatty():
+            raise OptionError(
+                f"A {format} file cannot be shown in a terminal. Add -o key.{format}."
+            )
+        return
+    for source in filter(None, inputs):
+        try:
+            same = os.path.samestat(path.stat(), os.fstat(0) if source == "-" else os.stat(source))
+        except OSError:
+            continue
+        if same and path.is_file():
+            raise OptionError(
+                f"-o {quoted(str(path), most=200)} would overwrite an input. Choose another name."
+            )
+
+
+def wants_colour(path: Path | None, format: str) -> bool:
+    return path is None and format == "text" and sys.stdout.isatty() and not os.getenv("NO_COLOR")
+
+
+def deliver(data: bytes, path: Path | None) -> None:
+    if path:
+        write_file(path, data)
+    else:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+
+
+def show_in_colour(document: Document, ascii_only: bool) -> None:
+    from rich.console import Console
+    from rich.segment import Segment, Segments
+    from rich.style import Style
+
+    from stepsolver.render.text import styled_lines
+
+    lines = styled_lines(document, ascii_only)
+    segments = [
+        s for line, style in lines for s in (Segment(line, Style.parse(style)), Segment.line())
+    ]
+    console = Console()
+    with console.capture() as capture:
+        console.print(Segments(segments), crop=False)
+    deliver(capture.get().encode(), None)
+
+
+def tell(notices: Iterable[str]) -> None:
+    for notice in notices:
+        click.echo(f"Note: {notice}", err=True)
+
+
+@contextmanager
+def progress(activity: str) -> Iterator[Callable[[str], None]]:
+    """Show a spinner on a terminal if the work takes a while. Yields a way to change its words."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), TextColumn("{task.description}"), TimeElapsedColumn()
+    display = Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    )
+    task = display.add_task(activity)
+    timer = Timer(PATIENCE, display.start)
+    timer.start()
+    try:
+        yield lambda words: display.update(task, description=words)
+    finally:
+        timer.cancel()
+        timer.join()
+        if display.live.is_started:
+            display.stop()

@@ -1,0 +1,78 @@
+"""Scales for plots: round ticks, exact positions, and few enough points to keep a file small."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil, floor
+
+from stepsolver.document.blocks import Axis
+from stepsolver.document.maths import numeral
+from stepsolver.engine.numbers import Number
+from stepsolver.engine.rounding import HUGE, magnitude, round_to
+
+MOST_POINTS = 1000
+GRID = 70, 45  # past MOST_POINTS, one point stands for all that fall in a cell of this grid
+LABEL_ROOM = 56  # characters of tick labels that fit along an axis
+
+
+@dataclass(frozen=True)
+class Values:
+    """A column as whole numbers of one unit."""
+
+    integers: Sequence[int]
+    unit: Fraction
+
+    @property
+    def ends(self) -> list[Fraction]:
+        return [min(self.integers) * self.unit, max(self.integers) * self.unit]
+
+
+@dataclass(frozen=True)
+class Scale:
+    low: Fraction
+    high: Fraction
+    axis: Axis
+
+    def position(self, value: Fraction) -> float:
+        return float((value - self.low) / (self.high - self.low))
+
+    def positions(self, values: Values) -> list[float]:
+        # Subtracting in whole numbers keeps data such as 1000000000000.4 from blurring.
+        start, span = self.low / values.unit, (self.high - self.low) / values.unit
+        common = start.denominator * span.denominator
+        offset, length = int(start * common), int(span * common)
+        return [(value * common - offset) / length for value in values.integers]
+
+
+def numeric_scale(label: str, covering: Iterable[Fraction]) -> Scale:
+    values = list(covering)
+    low, high = min(values), max(values)
+    margin = (high - low) / 50 or abs(high) / 5 or Fraction(1)
+    # The margin keeps points off the frame, but does not invent negative values.
+    low, high = low if low == 0 < high else low - margin, high + margin
+    if min(values) > 0 > low:
+        low = Fraction(0)
+    power = magnitude(Number(high - low)) - 1
+    for digit, exponent in ((d, e) for e in range(power, power + 3) for d in (1, 2, 5)):
+        step = digit * Fraction(10) ** exponent
+        marks = [step * k for k in range(floor(low / step), ceil(high / step) + 1)]
+        huge = max(map(abs, marks)) >= 10**HUGE
+        texts = [numeral(round_to(Number(mark), -exponent), huge).text for mark in marks]
+        if len(marks) <= 3 or (len(marks) <= 9 and sum(len(t) + 2 for t in texts) <= LABEL_ROOM):
+            break
+    ticks = [(place / (len(texts) - 1), text) for place, text in enumerate(texts)]
+    return Scale(marks[0], marks[-1], Axis(label, ticks))
+
+
+def category_scale(label: str, names: Sequence[str]) -> Scale:
+    """Category k stands at k, counting from 0."""
+    every = ceil(len(names) / 15)
+    ticks = [((place + 0.5) / len(names), name) for place, name in enumerate(names)]
+    return Scale(Fraction(-1, 2), len(names) - Fraction(1, 2), Axis(label, ticks[::every]))
+
+
+def thinned(points: list[tuple[float, float]]) -> list[tuple[float, float]]:
+    if len(points) <= MOST_POINTS:
+        return points
+    across, up = GRID
+    return list({(int(x * across), int(y * up)): (x, y) for x, y in points}.values())

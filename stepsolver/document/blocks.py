@@ -1,0 +1,91 @@
+"""A finished document: the closed set of blocks that every writer spells.
+
+A `str` is always plain text, to be escaped. Our own symbols are always maths.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from stepsolver.document.maths import Row
+
+Text = tuple[str | Row, ...]
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: Text
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Text
+
+
+@dataclass(frozen=True)
+class Chain:
+    """One quantity: its name, then each side with the sign before it."""
+
+    name: Row
+    sides: list[tuple[str, Row]]
+    note: str = ""
+    stacked: bool = False  # a line for each side, even if they would fit on one
+
+
+@dataclass(frozen=True)
+class Equations:
+    chains: list[Chain]
+
+
+@dataclass(frozen=True)
+class Table:
+    head: list[Text]
+    rows: list[list[Text]]
+    numeric: list[bool]  # for each column: whether it is set flush right
+    has_total: bool = False  # the last row
+
+
+@dataclass(frozen=True)
+class Matrix:
+    name: Row
+    sign: str
+    rows: list[list[Row]]
+
+
+@dataclass(frozen=True)
+class Room:
+    """Blank space to write in."""
+
+    lines: int
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    ticks: list[tuple[float, str]]  # each a position from 0 to 1, and its text
+
+
+Marker = Literal["line", "data", "mean", "flagged", "prediction"]
+
+
+@dataclass(frozen=True)
+class Layer:
+    marker: Marker
+    label: str
+    points: list[tuple[float, float]]  # from 0 to 1 along each axis
+
+
+@dataclass(frozen=True)
+class Plot:
+    x: Axis
+    y: Axis
+    layers: list[Layer]
+    description: str
+
+
+Block = Heading | Paragraph | Equations | Table | Matrix | Room | Plot
+
+
+@dataclass
+class Document:
+    title: str
+    blocks: list[Block] = field(default_factory=list)

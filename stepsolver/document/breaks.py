@@ -1,0 +1,109 @@
+"""Where long equations and wide tables break. Each writer supplies its own measure of width."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from stepsolver.document.blocks import Chain, Table
+from stepsolver.document.maths import Fenced, Mark, Node, Operator, Radical, Row, Stacked
+
+Measure = Callable[[Row], float]
+NOTE_GAP = 6  # the spaces and brackets around a note
+
+
+@dataclass(frozen=True)
+class Line:
+    """`left` ends where the signs line up, and `right` starts there."""
+
+    left: Row
+    right: Row
+    note: str = ""
+    continues: bool = False  # it carries on the side above, and is indented
+
+
+def break_chain(chain: Chain, width: float, measure: Measure, indent: float = 0) -> list[Line]:
+    """Lines no wider than `width`, with at least `indent` to the left of the signs."""
+    sides: list[Row] = [(Operator(sign), *row) for sign, row in chain.sides]
+    name = chain.name
+    if not hangs(chain, width, measure):
+        name, sides = (), [(*name, *sides[0]), *sides[1:]]
+    room = width - max(measure(name), indent)
+    note = len(chain.note) + NOTE_GAP if chain.note else 0
+    whole = tuple(node for side in sides for node in side)
+    if not chain.stacked and measure(whole) + note <= room:
+        return [Line(name, whole, chain.note)]
+    lines = [
+        Line((), row, continues=place > 0)
+        for side in sides
+        for place, row in enumerate(_wrap(side, room - 2, measure))
+    ]
+    lines[0] = replace(lines[0], left=name)
+    if note and measure(lines[-1].right) + note > room:
+        return [*lines, Line((), (), chain.note)]
+    return [*lines[:-1], replace(lines[-1], note=chain.note)]
+
+
+def hangs(chain: Chain, width: float, measure: Measure) -> bool:
+    """Whether the name is short enough to stand to the left of the signs."""
+    return measure(chain.name) <= width / 4
+
+
+def _wrap(row: Row, width: float, measure: Measure) -> list[Row]:
+    lines: list[Row] = []
+    for piece in _pieces(row, width, measure):
+        if lines and measure(lines[-1] + piece) <= width:
+            lines[-1] += piece
+        else:
+            lines.append(piece)
+    return lines
+
+
+def _pieces(row: Row, width: float, measure: Measure) -> list[Row]:
+    """Cut before the loosest operators first, and open brackets only when that is not enough."""
+    if measure(row) <= width:
+        return [row]
+    for signs in ("=≈", "+−", "×/"):
+        cuts = [i for i, n in enumerate(row) if i and isinstance(n, Operator) and n.sign in signs]
+        if cuts:
+            parts = [row[a:b] for a, b in zip([0, *cuts], [*cuts, len(row)], strict=True)]
+            return [piece for part in parts for piece in _pieces(part, width, measure)]
+    opened = tuple(part for node in row for part in _opened(node))
+    return [row] if opened == row else _pieces(opened, width, measure)
+
+
+def _opened(node: Node) -> Row:
+    match node:
+        case Fenced(body):
+            return Mark("("), *body, Mark(")")
+        case Radical(body):
+            return Mark("√"), Fenced(body)
+        case Stacked(top, bottom):
+            flat = (*top, Operator("/"), *bottom)
+            return tuple(Fenced(part.body) if isinstance(part, Fenced) else part for part in flat)
+    return (node,)
+
+
+def split_table(table: Table, widths: Sequence[float], room: float) -> list[Table]:
+    """Cut a wide table into evenly filled ones that fit, each repeating the first column."""
+    groups = _fill(widths, room)
+    while room > 1 and len(groups) > 1 and len(tighter := _fill(widths, room - 1)) == len(groups):
+        groups, room = tighter, room - 1
+        if max(widths) + widths[0] >= room:
+            break
+    return [
+        Table(
+            [table.head[i] for i in group],
+            [[row[i] for i in group] for row in table.rows],
+            [table.numeric[i] for i in group],
+            table.has_total,
+        )
+        for group in groups
+    ]
+
+
+def _fill(widths: Sequence[float], room: float) -> list[list[int]]:
+    groups = [[0]]
+    for index in range(1, len(widths)):
+        if len(groups[-1]) > 1 and sum(widths[i] for i in groups[-1]) + widths[index] > room:
+            groups.append([0])
+        groups[-1].append(index)
+    return groups

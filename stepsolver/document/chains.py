@@ -1,0 +1,83 @@
+"""One quantity's line: its formula, its numbers and its result, with honest signs between."""
+
+from dataclasses import replace
+
+from stepsolver.document.blocks import Chain
+from stepsolver.document.digits import Digits, substitutable
+from stepsolver.document.draft import Detail
+from stepsolver.document.maths import DOTS, HEAD, LONGEST, TAIL, Row, lay_out, numeral
+from stepsolver.engine.distributions import SMALLEST_TAIL
+from stepsolver.engine.formula import Call, Constant, Formula, Sum, Total, leaves, rewrite
+from stepsolver.engine.ledger import Column, Quantity
+from stepsolver.engine.numbers import Number
+
+LONGEST_IN_FULL = 500  # terms of a sum, under --all-rows
+
+
+def is_negligible(quantity: Quantity) -> bool:
+    """Whether it is a tail area too small to have been computed."""
+    return isinstance(quantity.formula, Call) and quantity.defined and not quantity.number
+
+
+def symbolic(quantity: Quantity) -> Row | None:
+    """The formula in symbols, unless that only repeats the name."""
+    if quantity.formula is None:
+        return None
+    row = lay_out(_shortened(quantity.formula))
+    return None if row == lay_out(quantity.name) else row
+
+
+def substituted(quantity: Quantity, digits: Digits) -> Row | None:
+    formula = substitutable(quantity)
+    if formula is None or not digits.gives(formula, quantity):
+        return None
+    return lay_out(_shortened(formula), digits.carried)
+
+
+def chain(quantity: Quantity, digits: Digits, detail: Detail, all_rows: bool) -> Chain:
+    name = lay_out(quantity.name)
+    in_symbols = None if detail == "result only" else symbolic(quantity)
+    formula = None if detail == "result only" else quantity.formula
+    sides = [("=", in_symbols)] if in_symbols else []
+    previous: Number | None = quantity.exact
+    stacked = False
+    if formula and (in_numbers := substituted(quantity, digits)):
+        exact = all(digits.is_exact(q) for q in leaves(formula) if isinstance(q, Quantity))
+        if detail == "written out" and exact:
+            written = rewrite(formula, lambda node: _written_out(node, all_rows))
+            sides.append(("=", lay_out(written, digits.carried)))
+        sides.append(("=" if exact else "≈", in_numbers))
+        previous = digits.value(formula)
+        if detail == "intermediate" and (simpler := digits.intermediate(quantity, formula)):
+            value = digits.value(simpler)
+            sides.append((_sign(previous, value), lay_out(simpler, digits.carried)))
+            previous = value
+        stacked = detail != "plain" and len(sides) > 2
+    if is_negligible(quantity):
+        sides.append(("<", (numeral(SMALLEST_TAIL),)))
+    else:
+        sides.append((_sign(previous, Number.of(quantity.shown)), (numeral(quantity.shown),)))
+    carried = digits.carried(quantity)
+    note = f"carried as {numeral(carried).text}" if carried != quantity.shown else ""
+    return Chain(name, sides, note, stacked)
+
+
+def _sign(left: Number | None, right: Number | None) -> str:
+    return "=" if left is not None and left.exact and left == right else "≈"
+
+
+def _shortened(formula: Formula) -> Formula:
+    if isinstance(formula, Sum) and len(formula.terms) > LONGEST + 1:
+        return replace(formula, terms=(*formula.terms[:HEAD], (1, DOTS), *formula.terms[-TAIL:]))
+    return formula
+
+
+def _written_out(node: Formula, all_rows: bool) -> Formula | None:
+    """A total of data as the sum of its values."""
+    match node:
+        case Quantity(formula=Total(Column(series=series))) if series is not None:
+            count = len(series)
+            in_full = count <= (LONGEST_IN_FULL if all_rows else LONGEST)
+            rows = range(count) if in_full else [*range(HEAD), None, *range(count - TAIL, count)]
+            return Sum(tuple((1, DOTS if r is None else Constant(series.written(r))) for r in rows))
+    return None

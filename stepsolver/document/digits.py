@@ -1,0 +1,144 @@
+"""Choosing digits so that every printed line is true.
+
+A quantity has its result and at most one longer spelling, which every later line uses. Lines are
+walked backwards, and operands lengthened, until each line's own digits give its result, in
+the longer spelling too: a student can reproduce every digit that the key goes on to use.
+"""
+
+from collections.abc import Iterable
+from decimal import Decimal
+
+from stepsolver.engine.formula import (
+    Call,
+    Constant,
+    Formula,
+    Root,
+    Total,
+    calculate,
+    leaves,
+    operands,
+    rewrite,
+)
+from stepsolver.engine.ledger import Quantity
+from stepsolver.engine.numbers import NoValue, Number
+from stepsolver.engine.rounding import Precision, ends_on_a_tie, places_of, round_to, spell
+
+MOST_CARRIED = 150  # places past the result; a line that is still false then shows no numbers
+MOST_INTERMEDIATE = 8
+FEW = 12  # with more rounded operands than this, lengthen all, without seeking the worst
+
+
+def substitutable(quantity: Quantity) -> Formula | None:
+    """The formula, if writing numbers into it says more than the result does."""
+    formula = quantity.formula
+    if formula is None or not quantity.defined or not operands(formula):
+        return None
+    return None if any(isinstance(leaf, Total) for leaf in leaves(formula)) else formula
+
+
+class Digits:
+    def __init__(self, lines: Iterable[Quantity], precision: Precision) -> None:
+        self.precision = precision
+        self._longer: dict[Quantity, Decimal] = {}
+        self._numbers: dict[Quantity, Number] = {}
+        backwards = [(q, formula) for q in lines if (formula := substitutable(q))][::-1]
+        # Lengthening can break a line that was true by luck, so go round until nothing changes.
+        while any([self._mend(quantity, formula) for quantity, formula in backwards]):  # noqa: C419
+            pass
+
+    def carried(self, quantity: Quantity) -> Decimal:
+        return self._longer.get(quantity, quantity.shown)
+
+    def printed(self, quantity: Formula) -> Number:
+        assert isinstance(quantity, Quantity)
+        if quantity not in self._numbers:
+            self._numbers[quantity] = Number.of(self.carried(quantity))
+        return self._numbers[quantity]
+
+    def is_exact(self, quantity: Quantity) -> bool:
+        return self.printed(quantity) == quantity.exact
+
+    def value(self, formula: Formula, unrounded: Quantity | None = None) -> Number | None:
+        """What a calculator makes of the printed digits."""
+        try:
+            return calculate(
+                formula, lambda q: unrounded.carried if unrounded is q else self.printed(q)
+            )
+        except NoValue:
+            return None
+
+    def gives(self, formula: Formula, result: Quantity) -> bool:
+        value = self.value(formula)
+        return (
+            value is not None
+            and round_to(value, result.places) == result.shown
+            and (result not in self._longer or _rounds_to(value, self._longer[result]))
+        )
+
+    def _mend(self, result: Quantity, formula: Formula) -> bool:
+        changed = False
+        while not self.gives(formula, result):
+            rounded = list(dict.fromkeys(filter(self._can_lengthen, _quantities(formula))))
+            if not rounded:
+                break
+            for operand in self._culprits(formula, rounded):
+                self._lengthen(operand)
+            changed = True
+        return changed
+
+    def _can_lengthen(self, quantity: Quantity) -> bool:
+        return (
+            self.printed(quantity).signed_square != quantity.carried.signed_square
+            and places_of(self.carried(quantity)) < quantity.places + MOST_CARRIED
+        )
+
+    def _culprits(self, formula: Formula, rounded: list[Quantity]) -> list[Quantity]:
+        """The operand whose rounding moves the line most."""
+        now = self.value(formula) if 1 < len(rounded) <= FEW else None
+        if now is None:
+            return rounded
+        effects = {}
+        for operand in rounded:
+            then = self.value(formula, unrounded=operand)
+            effects[operand] = abs(then - now) if then is not None else Number.of(0)
+        worst = max(effects, key=lambda operand: effects[operand])
+        return [worst] if effects[worst] else rounded
+
+    def _lengthen(self, quantity: Quantity) -> None:
+        """Go on to the next spelling that says more and that still rounds to the result."""
+        old = longer = self.carried(quantity)
+        places = max(places_of(old), quantity.places)
+        while longer == old or round_to(Number.of(longer), quantity.places) != quantity.shown:
+            places += 1
+            longer = round_to(quantity.carried, places)
+        if ends_on_a_tie(quantity.carried, places):
+            longer = round_to(quantity.carried, places + 1)
+        self._longer[quantity] = longer
+        self._numbers.pop(quantity, None)
+
+    def intermediate(self, result: Quantity, formula: Formula) -> Formula | None:
+        """The formula with all but its last operation done, in as few digits as keep it true."""
+        if isinstance(formula, Call):
+            return None
+        for extra in range(MOST_INTERMEDIATE):
+            simpler = self._one_operation(formula, extra)
+            if simpler != formula and self.gives(simpler, result):
+                return simpler
+        return None
+
+    def _one_operation(self, formula: Formula, extra: int) -> Formula:
+        def figure(node: Formula) -> Formula | None:
+            if node is formula or isinstance(node, Root) or not operands(node):
+                return None
+            value = calculate(node, self.printed)
+            return Constant(spell(value, self.precision.places(value) + extra))
+
+        return rewrite(formula, figure)
+
+
+def _rounds_to(value: Number, figure: Decimal) -> bool:
+    return round_to(value, places_of(figure)) == figure
+
+
+def _quantities(formula: Formula) -> Iterable[Quantity]:
+    return (leaf for leaf in leaves(formula) if isinstance(leaf, Quantity))

@@ -1,0 +1,177 @@
+"""A document before its digits are chosen: its blocks point at the ledger's quantities."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from string import Formatter
+from typing import Literal
+
+from stepsolver.dataset import Item
+from stepsolver.document.blocks import Plot, Room
+from stepsolver.engine.formula import Formula
+from stepsolver.engine.ledger import Column, Quantity
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A quantity's number other than as its result: as carried, or without its sign."""
+
+    quantity: Quantity
+    form: Literal["carried", "size"]
+
+
+@dataclass(frozen=True)
+class Linear:
+    """Carried numbers, each with the symbol it multiplies."""
+
+    terms: Sequence[tuple[Quantity, Formula | None]]
+
+
+@dataclass(frozen=True)
+class Relation:
+    """Two sides with nothing to work out. A formula here is written in symbols."""
+
+    left: Formula | Linear
+    right: Formula | Linear | None
+    sign: str = "="
+
+
+# In a phrase, a Quantity stands for its result, and any other formula is written in symbols.
+Inline = str | Decimal | Formula | Figure | Relation
+Phrase = tuple[Inline, ...]
+
+
+def phrase(template: str, **slots: Inline | Phrase | int) -> Phrase:
+    """Fill a sentence's named slots. What fills a slot is never read as a template."""
+    parts: list[Inline] = []
+    for text, name, _, _ in Formatter().parse(template):
+        parts.append(text)
+        if name is not None:
+            value = slots[name]
+            if isinstance(value, tuple):
+                parts += value
+            else:
+                parts.append(str(value) if isinstance(value, int) else value)
+    return tuple(part for part in parts if part != "")
+
+
+def series(items: Iterable[Inline | Phrase], last: str = "and") -> Phrase:
+    """Join as "a, b and c"."""
+    phrases = [item if isinstance(item, tuple) else (item,) for item in items]
+    parts: list[Inline] = []
+    for place, item in enumerate(phrases):
+        if place:
+            parts.append(f" {last} " if place == len(phrases) - 1 else ", ")
+        parts += item
+    return tuple(parts)
+
+
+@dataclass(frozen=True)
+class Prose:
+    """A paragraph. Only one that poses the problem is also on the worksheet."""
+
+    text: Phrase
+    on_worksheet: bool = False
+
+
+def say(template: str, **slots: Inline | Phrase | int) -> Prose:
+    return Prose(phrase(template, **slots))
+
+
+def pose(template: str, **slots: Inline | Phrase | int) -> Prose:
+    return Prose(phrase(template, **slots), on_worksheet=True)
+
+
+def paragraph(*sentences: Phrase, on_worksheet: bool = False) -> Prose:
+    return Prose(
+        tuple(part for each in sentences if each for part in (" ", *each))[1:], on_worksheet
+    )
+
+
+Detail = Literal["result only", "plain", "intermediate", "written out"]
+
+
+@dataclass(frozen=True)
+class Working:
+    """Each quantity as formula, numbers and result, with one more side if `detail` asks."""
+
+    lines: Sequence[Quantity | Relation]
+    detail: Detail = "plain"
+
+
+@dataclass(frozen=True)
+class RowTable:
+    """A line for each row of the data, shortened if there are many."""
+
+    numbers: Sequence[int]
+    columns: Sequence[Column | Item]
+    totals: bool = False
+    flagged: Sequence[int] = ()
+    blank: bool = False  # leave what is computed for the student to fill in
+
+
+@dataclass(frozen=True)
+class Grid:
+    head: Sequence[Inline | Phrase]
+    rows: Sequence[Sequence[Inline | Phrase]]
+
+
+@dataclass(frozen=True)
+class Square:
+    """A symmetric matrix of quantities. `labels` head its rows if it must become a table."""
+
+    name: Formula
+    labels: Sequence[Formula]
+    rows: Sequence[Sequence[Quantity]]
+
+
+@dataclass(frozen=True)
+class KeyOnly:
+    """Blocks whose very shape would give an answer away, and what the worksheet has instead."""
+
+    blocks: Sequence[Piece]
+    instead: Sequence[Piece] = ()
+
+
+Piece = Prose | Working | RowTable | Grid | Square | KeyOnly | Plot | Room
+
+
+@dataclass
+class Section:
+    """A numbered step. With no question to put to the student, it is the closing answer."""
+
+    title: Phrase
+    question: Phrase
+    pieces: list[Piece] = field(default_factory=list)
+    answer: list[Piece] = field(default_factory=list)  # what it adds to the closing answer
+
+
+@dataclass
+class Draft:
+    title: str
+    opening: list[Piece]
+    sections: list[Section]
+    data: RowTable | None = None
+    heading: str = "Step"
+
+
+def unwrapped(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    for piece in pieces:
+        if isinstance(piece, KeyOnly):
+            yield from unwrapped(piece.blocks)
+        else:
+            yield piece
+
+
+def worked_quantities(draft: Draft) -> list[Quantity]:
+    """Every quantity that the document works out, in the order of the page."""
+    pieces = [*draft.opening, *(piece for section in draft.sections for piece in section.pieces)]
+    return [
+        line
+        for piece in unwrapped(pieces)
+        if isinstance(piece, Working) and piece.detail != "result only"
+        for line in piece.lines
+        if isinstance(line, Quantity)
+    ]

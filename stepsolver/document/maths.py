@@ -1,0 +1,190 @@
+"""Mathematics laid out for printing. Brackets are decided here; each printer only spells them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from stepsolver.engine import formula as f
+from stepsolver.engine.formula import Formula, Symbol
+from stepsolver.engine.ledger import Column, Quantity
+from stepsolver.engine.rounding import HUGE
+
+LONGEST, HEAD, TAIL = 60, 20, 5  # a table or sum past LONGEST shows only its head and tail
+
+
+@dataclass(frozen=True)
+class Numeral:
+    text: str
+
+
+@dataclass(frozen=True)
+class Operator:
+    """A sign with a space on each side."""
+
+    sign: str
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Upright and unspaced: a comma, a leading minus, a lone bracket, a function's name."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Fenced:
+    """In round brackets. `flat_only` ones are not needed above or below a fraction bar."""
+
+    body: Row
+    flat_only: bool = False
+
+
+@dataclass(frozen=True)
+class Stacked:
+    top: Row
+    bottom: Row
+
+
+@dataclass(frozen=True)
+class Radical:
+    body: Row
+
+
+@dataclass(frozen=True)
+class Raised:
+    base: Row
+    exponent: int
+
+
+@dataclass(frozen=True)
+class Summed:
+    body: Row
+
+
+Node = Symbol | Numeral | Operator | Mark | Fenced | Stacked | Radical | Raised | Summed
+Row = tuple[Node, ...]
+Speller = Callable[[Quantity], Decimal]
+
+TIGHT = Mark("")  # multiplication that is written by setting symbols side by side
+MINUS = Mark("−")
+DOTS = Symbol("…")
+
+
+def numeral(number: Decimal, scientific: bool = False) -> Numeral:
+    size = number.copy_abs()
+    if not size:
+        return Numeral(f"{size:f}" if size.adjusted() >= -12 else "0")
+    scientific = scientific or not -6 <= size.adjusted() < HUGE
+    text = f"{size:e}".replace("+", "") if scientific else f"{size:f}"
+    return Numeral("−" + text if number < 0 else text)
+
+
+def joined(rows: Iterable[Row], separator: Node) -> Row:
+    return tuple(node for row in rows for node in (separator, *row))[1:]
+
+
+def lay_out(formula: Formula, speller: Speller | None = None, leading: bool = True) -> Row:
+    """The formula in symbols or, given a speller, with numbers in place of its quantities.
+
+    Only something `leading`, with no operator before it, may start with a bare minus sign.
+    """
+    if isinstance(formula, Quantity) and speller:
+        formula = f.Constant(speller(formula))
+    match formula:
+        case Quantity() | Column():
+            return lay_out(formula.name, None, leading)
+        case Symbol(of=None):
+            return (formula,)
+        case Symbol(of=Formula() as argument):
+            return replace(formula, of=None), Fenced(lay_out(argument))
+        case f.Constant(value):
+            row: Row = (numeral(value),)
+            return row if leading or value >= 0 else (Fenced(row),)
+        case f.Sum(terms):
+            return _sum(terms, speller)
+        case f.Product(left, right, tight):
+            sign = TIGHT if tight and not speller else Operator("×")
+            return (*_factor(left, speller), sign, *_factor(right, speller))
+        case f.Quotient(top, bottom):
+            above = _side(top, speller, (f.Sum, f.Quotient), leading)
+            below = _side(bottom, speller, (f.Sum, f.Quotient, f.Product), leading=False)
+            return (Stacked(above, below),)
+        case f.Power(base, exponent):
+            row = lay_out(base, speller)
+            return (Raised(row if is_atom(row) else (Fenced(row),), exponent),)
+        case f.Root(radicand):
+            return (Radical(lay_out(radicand, speller)),)
+        case f.Total(body):
+            return (Summed(_factor(body, None)),)
+        case f.Call(template, arguments=arguments):
+            return _call(template, [lay_out(argument, speller) for argument in arguments])
+    raise TypeError(formula)
+
+
+def is_atom(row: Row) -> bool:
+    """Whether the row can take a root sign or an exponent without brackets."""
+    match row:
+        case (Symbol() | Fenced(),):
+            return True
+        case (Numeral(text),):
+            return text.replace(".", "").isdigit()
+    return False
+
+
+def _shape(formula: Formula, speller: Speller | None) -> Formula:
+    """What the formula looks like when written: a name such as x − x̄ is itself a sum."""
+    while isinstance(formula, Column) or (isinstance(formula, Quantity) and not speller):
+        formula = formula.name
+    return formula
+
+
+def _factor(formula: Formula, speller: Speller | None) -> Row:
+    row = lay_out(formula, speller, leading=False)
+    return (Fenced(row),) if isinstance(_shape(formula, speller), f.Sum) else row
+
+
+def _side(formula: Formula, speller: Speller | None, loose: tuple[type, ...], leading: bool) -> Row:
+    row = lay_out(formula, speller)
+    shape = _shape(formula, speller)
+    negated = isinstance(shape, f.Sum) and len(shape.terms) == 1
+    negative = negated or (isinstance(row[0], Numeral) and row[0].text.startswith("−"))
+    if (isinstance(shape, loose) and not negated) or (negative and not leading):
+        return (Fenced(row, flat_only=True),)
+    return row
+
+
+def _sum(terms: tuple[tuple[int, Formula], ...], speller: Speller | None) -> Row:
+    row: list[Node] = []
+    for sign, term in terms:
+        if row or sign < 0:
+            row.append(Operator("+" if sign > 0 else "−") if row else MINUS)
+            row += _factor(term, speller)
+        else:
+            row += lay_out(term, speller)
+    return tuple(row)
+
+
+def _call(template: str, arguments: list[Row]) -> Row:
+    row: list[Node] = []
+    for slot, sign, letter, other in re.findall(r"\{(\d)\}| (≥) |([A-Za-z])|(, |.)", template):
+        if slot:
+            row += arguments[int(slot)]
+        else:
+            row.append(Operator(sign) if sign else Symbol(letter) if letter else Mark(other))
+    return tuple(row)
+
+
+def linear(terms: Iterable[tuple[Decimal, Formula | None]]) -> Row:
+    """As in 87.5 − 11.5x: each sign is folded into the operator before its number."""
+    row: list[Node] = []
+    for number, symbol in terms:
+        if row:
+            row.append(Operator("−" if number < 0 else "+"))
+        figure = numeral(number.copy_abs() if row else number)
+        row.append(figure)
+        if symbol is not None:
+            row += [Operator("×") if "e" in figure.text else TIGHT, *_factor(symbol, None)]
+    return tuple(row)

@@ -1,0 +1,105 @@
+"""Tables of the data's rows: which rows are shown, and each column's shared places."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from stepsolver.dataset import Item
+from stepsolver.document.blocks import Block, Paragraph, Table, Text
+from stepsolver.document.draft import RowTable
+from stepsolver.document.maths import DOTS, HEAD, LONGEST, TAIL, Summed, lay_out, numeral
+from stepsolver.engine.ledger import Column
+from stepsolver.engine.numbers import ZERO, Number
+from stepsolver.engine.rounding import (
+    HUGE,
+    VERBATIM_DIGITS,
+    Precision,
+    in_full,
+    magnitude,
+    places_of,
+    round_to,
+)
+
+MOST_FLAGGED = 20
+
+
+def row_table(table: RowTable, precision: Precision, all_rows: bool) -> list[Block]:
+    count = len(table.numbers)
+    rows: Sequence[int] = range(count)
+    if count > LONGEST and not all_rows:
+        rows = sorted({*rows[:HEAD], *rows[-TAIL:], *table.flagged[:MOST_FLAGGED]})
+    head: list[Text] = [("Row",)]
+    columns: list[list[Text]] = [[_cell(Decimal(table.numbers[row])) for row in rows]]
+    totals: list[Text] = [((Summed(()),),)]
+    adds_up = True
+    for column in table.columns:
+        cells: list[Text]
+        total: Text = ()
+        if isinstance(column, Item):
+            cells = [(column.categories[column.codes[row]],) for row in rows]
+        elif table.blank and not column.is_given:
+            cells = [()] * len(rows)
+        elif not column.defined:
+            cells = [("undefined",)] * len(rows)
+        else:
+            figures, sum_figure = _figures(column, rows, table.totals, precision)
+            rough = column.series is None and any(f and places_of(f) < 0 for f in figures)
+            cells = [_cell(figure, rough) for figure in figures]
+            if sum_figure is not None and not table.blank:
+                total = _cell(sum_figure, rough)
+                adds_up &= sum(map(Number.of, figures), ZERO) == Number.of(sum_figure)
+        head.append((column.name,) if isinstance(column, Item) else (lay_out(column),))
+        columns.append(cells)
+        totals.append(total)
+
+    body: list[list[Text]] = []
+    for place, line in enumerate(zip(*columns, strict=True)):
+        if place and rows[place] > rows[place - 1] + 1:
+            body.append([((DOTS,),)] * len(head))
+        body.append(list(line))
+    numeric = [True, *(isinstance(column, Column) for column in table.columns)]
+    blocks: list[Block] = [
+        Table(head, [*body, totals] if table.totals else body, numeric, table.totals)
+    ]
+    if len(rows) < count:
+        covered = " The totals cover every row." if table.totals else ""
+        note = f"{len(rows)} of the {count} rows are shown; --all-rows shows them all.{covered}"
+        blocks.append(Paragraph((note,)))
+    elif not adds_up:
+        note = (
+            "The cells are rounded, and each total comes from the unrounded values, so adding "
+            "a column as printed can miss its total in the last digit."
+        )
+        blocks.append(Paragraph((note,)))
+    return blocks
+
+
+def _cell(figure: Decimal, scientific: bool = False) -> Text:
+    return ((numeral(figure, scientific),),)
+
+
+def _figures(
+    column: Column, rows: Sequence[int], with_total: bool, precision: Precision
+) -> tuple[list[Decimal], Decimal | None]:
+    total = [column.total()] if with_total else []
+    if column.is_given and column.series is not None:
+        figures = [column.series.written(row) for row in rows]
+        return figures, round_to(total[0], column.series.places) if total else None
+    values = [column.at(row) for row in rows]
+    places = _shared_places(values, total, column.verbatim, precision)
+    figures = [round_to(value, places) for value in values]
+    return figures, round_to(total[0], places) if total else None
+
+
+def _shared_places(
+    cells: list[Number], total: list[Number], verbatim: bool, precision: Precision
+) -> int:
+    """Enough places to be exact if that is few, or else the largest cell's usual places."""
+    largest = max(map(abs, cells))
+    usual, power = precision.usual_places(largest), magnitude(largest)
+    fulls = [full for value in (*cells, *total) if (full := in_full(value)) is not None]
+    if len(fulls) < len(cells) + len(total):
+        return usual
+    needed = max(map(places_of, fulls))
+    if needed <= usual + 1 or (verbatim and power + needed < VERBATIM_DIGITS):
+        return needed if power >= HUGE else max(needed, 0)
+    return usual

@@ -1,0 +1,156 @@
+"""From a draft to a finished document: choose the digits, then write every number in."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import groupby
+
+from stepsolver.document import draft as d
+from stepsolver.document.blocks import (
+    Block,
+    Chain,
+    Document,
+    Equations,
+    Heading,
+    Matrix,
+    Paragraph,
+    Plot,
+    Room,
+    Table,
+    Text,
+)
+from stepsolver.document.chains import chain, is_negligible
+from stepsolver.document.digits import Digits
+from stepsolver.document.maths import Operator, Row, lay_out, linear, numeral
+from stepsolver.document.tables import row_table
+from stepsolver.engine.distributions import SMALLEST_TAIL
+from stepsolver.engine.formula import Formula
+from stepsolver.engine.ledger import Quantity
+from stepsolver.engine.numbers import Number
+from stepsolver.engine.rounding import Precision, places_of, round_to
+
+WIDEST_MATRIX = 64  # characters
+
+
+def typeset(draft: d.Draft, precision: Precision, all_rows: bool = False) -> Document:
+    setter = _Setter(Digits(d.worked_quantities(draft), precision), all_rows)
+    document = Document(draft.title, list(setter.blocks(draft.opening)))
+    for number, section in enumerate(draft.sections, start=1):
+        label = (f"{draft.heading} {number}. ",) if section.question else ()
+        document.blocks.append(Heading((*label, *setter.text(section.title))))
+        document.blocks += setter.blocks(section.pieces)
+    return document
+
+
+class _Setter:
+    def __init__(self, digits: Digits, all_rows: bool) -> None:
+        self.digits, self.all_rows = digits, all_rows
+
+    def blocks(self, pieces: Sequence[d.Piece]) -> Iterator[Block]:
+        for piece in d.unwrapped(pieces):
+            match piece:
+                case d.Prose(text):
+                    yield Paragraph(self.text(text))
+                case d.Working():
+                    yield from self._working(piece)
+                case d.RowTable():
+                    yield from row_table(piece, self.digits.precision, self.all_rows)
+                case d.Grid():
+                    yield self._grid(piece)
+                case d.Square():
+                    yield self._square(piece)
+                case Plot() | Room():
+                    yield piece
+
+    def text(self, phrase: d.Inline | d.Phrase) -> Text:
+        return tuple(map(self._inline, phrase if isinstance(phrase, tuple) else (phrase,)))
+
+    def _inline(self, inline: d.Inline) -> str | Row:
+        match inline:
+            case str():
+                return inline
+            case Decimal():
+                return (numeral(inline),)
+            case Quantity() | d.Figure(Quantity()) if not _quantity(inline).defined:
+                return "undefined"
+            case Quantity() if is_negligible(inline):
+                return f"below {numeral(SMALLEST_TAIL).text}"
+            case Quantity():
+                return (numeral(inline.shown),)
+            case d.Figure(quantity, "carried"):
+                return (numeral(self.digits.carried(quantity)),)
+            case d.Figure(quantity):
+                return (numeral(quantity.shown.copy_abs()),)
+            case d.Relation():
+                line = self._relation(inline)
+                return (*line.name, Operator(line.sides[0][0]), *line.sides[0][1])
+        return lay_out(inline)
+
+    def _relation(self, relation: d.Relation) -> Chain:
+        def side(part: Formula | d.Linear | None) -> Row:
+            if isinstance(part, d.Linear):
+                return linear((self.digits.carried(q), symbol) for q, symbol in part.terms)
+            return lay_out(part) if part else ()
+
+        sides = (relation.left, relation.right)
+        numbers = [q for part in sides if isinstance(part, d.Linear) for q, _ in part.terms]
+        sign = relation.sign if all(map(self.digits.is_exact, numbers)) else "≈"
+        return Chain(side(relation.left), [(sign, side(relation.right))])
+
+    def _working(self, working: d.Working) -> Iterator[Block]:
+        def reason(line: Quantity | d.Relation) -> str:
+            return line.reason if isinstance(line, Quantity) else ""
+
+        for why, group in groupby(working.lines, key=reason):
+            lines = list(group)
+            if why:
+                names = d.series(line.name for line in lines if isinstance(line, Quantity))
+                verb = "are" if len(lines) > 1 else "is"
+                yield Paragraph(("Here ", *self.text(names), f" {verb} undefined: {why}."))
+                continue
+            yield Equations(
+                [
+                    chain(line, self.digits, working.detail, self.all_rows)
+                    if isinstance(line, Quantity)
+                    else self._relation(line)
+                    for line in lines
+                ]
+            )
+
+    def _grid(self, grid: d.Grid) -> Table:
+        columns = [self._padded(cells) for cells in zip(*grid.rows, strict=True)]
+        rows = [[self.text(cell) for cell in row] for row in zip(*columns, strict=True)]
+        numeric = [any(map(_holds_number, cells)) for cells in columns]
+        return Table([self.text(cell) for cell in grid.head], rows, numeric)
+
+    def _padded(self, cells: Sequence[d.Inline | d.Phrase]) -> list[d.Inline | d.Phrase]:
+        """Give exact results the trailing zeros that line them up with the rest of their column."""
+        results = [c for c in cells if isinstance(c, Quantity) and c.defined and not c.is_given]
+        places = max((places_of(result.shown) for result in results), default=0)
+        padded = {
+            result: round_to(Number.of(result.shown), min(places, result.places))
+            for result in results
+            if not is_negligible(result) and places > 0
+        }
+        return [padded.get(cell, cell) if isinstance(cell, Quantity) else cell for cell in cells]
+
+    def _square(self, square: d.Square) -> Block:
+        figures = [[numeral(self.digits.carried(q)) for q in row] for row in square.rows]
+        width = sum(max(len(figure.text) for figure in row) + 2 for row in figures)
+        if width <= WIDEST_MATRIX:
+            exact = all(self.digits.is_exact(q) for row in square.rows for q in row)
+            cells: list[list[Row]] = [[(figure,) for figure in row] for row in figures]
+            return Matrix(lay_out(square.name), "=" if exact else "≈", cells)
+        rows: list[list[d.Inline]] = [
+            [label, *(d.Figure(q, "carried") for q in row)]
+            for label, row in zip(square.labels, square.rows, strict=True)
+        ]
+        return self._grid(d.Grid([square.name, *square.labels], rows))
+
+
+def _quantity(inline: Quantity | d.Figure) -> Quantity:
+    return inline.quantity if isinstance(inline, d.Figure) else inline
+
+
+def _holds_number(cell: d.Inline | d.Phrase) -> bool:
+    parts = cell if isinstance(cell, tuple) else (cell,)
+    return any(isinstance(part, Decimal | Quantity | d.Figure) for part in parts)

@@ -1,0 +1,1 @@
+"""Exact numbers, formulas, and the ledger that records every quantity."""

@@ -1,0 +1,119 @@
+"""Tail areas and critical values of F and t, to 40 digits. t² is F with 1 and df degrees."""
+
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
+from fractions import Fraction
+from functools import cache, lru_cache
+from itertools import count
+from math import comb
+
+from stepsolver.engine.numbers import NoValue, Number
+
+WORKING = Context(prec=60, Emin=MIN_EMIN, Emax=MAX_EMAX)
+RESULT = Context(prec=40)  # dropping the noisy digits lets a true 0.5 or 0.0625 round as one
+TOLERANCE = Decimal("1e-46")
+SMALLEST_TAIL = Decimal("1e-300")  # anything less is reported as 0
+STIRLING_TERMS, STIRLING_FROM = 16, 100
+
+
+def f_tail(df1: Number, df2: Number, f: Number) -> Number:
+    """The chance that F exceeds f."""
+    if f.fraction < 0:
+        raise NoValue
+    if not f:
+        return Number.of(1)
+    with localcontext(WORKING):
+        tail, _ = _tail(*_halves(df1, df2), _decimal(f))
+    return _result(tail if tail >= SMALLEST_TAIL else Decimal(0))
+
+
+def t_tails(df: Number, t: Number) -> Number:
+    """The chance that t is further from 0 than this, on either side."""
+    return f_tail(Number.of(1), df, t * t)
+
+
+def f_critical(df1: Number, df2: Number, tail: Number) -> Number:
+    with localcontext(WORKING):
+        return _result(_critical(*_halves(df1, df2), _decimal(tail)))
+
+
+def t_critical(df: Number, tails: Number) -> Number:
+    with localcontext(WORKING):
+        return _result(_critical(*_halves(Number.of(1), df), _decimal(tails)).sqrt())
+
+
+def _decimal(value: Number) -> Decimal:
+    top, bottom = value.as_fraction().as_integer_ratio()
+    return Decimal(top) / bottom
+
+
+def _result(value: Decimal) -> Number:
+    return Number(Fraction(RESULT.plus(value)), exact=False)
+
+
+def _halves(df1: Number, df2: Number) -> tuple[Decimal, Decimal]:
+    if df1.fraction <= 0 or df2.fraction <= 0:
+        raise NoValue
+    return _decimal(df2) / 2, _decimal(df1) / 2
+
+
+@lru_cache(maxsize=4096)
+def _critical(a: Decimal, b: Decimal, target: Decimal) -> Decimal:
+    """Newton's method on log tail against log F, which is concave and so always converges."""
+    if not 0 < target < 1:
+        raise NoValue
+    f = Decimal(4)
+    while True:
+        tail, density = _tail(a, b, f)
+        step = (tail / target).ln() * tail / density
+        f *= max(Decimal(-3), min(Decimal(3), step)).exp()
+        if step * step < TOLERANCE:
+            return f
+
+
+def _tail(a: Decimal, b: Decimal, f: Decimal) -> tuple[Decimal, Decimal]:
+    """The incomplete beta function that is F's upper tail, and the density of log F."""
+    x, rest = a / (a + b * f), b * f / (a + b * f)
+    log_beta = _log_gamma(a) + _log_gamma(b) - _log_gamma(a + b)
+    density = (a * x.ln() + b * rest.ln() - log_beta).exp()
+    if x < (a + 1) / (a + b + 2):
+        return density * _continued_fraction(a, b, x) / a, density
+    return 1 - density * _continued_fraction(b, a, rest) / b, density
+
+
+def _continued_fraction(a: Decimal, b: Decimal, x: Decimal) -> Decimal:
+    """Lentz's method for the fraction in DLMF 8.17.22."""
+    c = Decimal(1)
+    value = d = 1 / (1 - (a + b) * x / (a + 1))
+    for m in count(1):
+        even = m * (b - m) * x / ((a + 2 * m - 1) * (a + 2 * m))
+        odd = -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
+        for term in (even, odd):
+            d = 1 / (1 + term * d or TOLERANCE**2)
+            c = 1 + term / c or TOLERANCE**2
+            value *= c * d
+        if abs(c * d - 1) < TOLERANCE:
+            break
+    return value
+
+
+def _log_gamma(z: Decimal) -> Decimal:
+    return _stirling(z) - _stirling(Decimal(1))  # Γ(1) = 1 fixes the series' constant
+
+
+@lru_cache(maxsize=4096)
+def _stirling(z: Decimal) -> Decimal:
+    shift = Decimal(1)
+    while z < STIRLING_FROM:
+        shift, z = shift * z, z + 1
+    series = sum(
+        _decimal(Number(_bernoulli(k))) / (k * (k - 1) * z ** (k - 1))
+        for k in range(2, 2 * STIRLING_TERMS + 1, 2)
+    )
+    return (z - Decimal("0.5")) * z.ln() - z + series - shift.ln()
+
+
+@cache
+def _bernoulli(n: int) -> Fraction:
+    """The Bernoulli number for an even n."""
+    earlier = sum(comb(n + 1, k) * _bernoulli(k) for k in range(2, n, 2))
+    return (Fraction(n - 1, 2) - earlier) / (n + 1)

@@ -1,0 +1,220 @@
+"""Formulas as small trees. A value, its symbolic form and its working all come from one tree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import Literal, Protocol, Self, TypeVar
+
+from stepsolver.engine.numbers import Number
+
+
+class Formula:
+    """Base of every node. Python's operators build the tree; nothing is simplified."""
+
+    def __add__(self, other: Formula | int) -> Formula:
+        return Sum((*_terms(self), (1, _node(other))))
+
+    def __radd__(self, other: int) -> Formula:
+        return _node(other) + self
+
+    def __sub__(self, other: Formula | int) -> Formula:
+        return Sum((*_terms(self), (-1, _node(other))))
+
+    def __rsub__(self, other: int) -> Formula:
+        return _node(other) - self
+
+    def __mul__(self, other: Formula | int) -> Formula:
+        return Product(self, _node(other))
+
+    def __rmul__(self, other: int) -> Formula:
+        return Product(_node(other), self)
+
+    def __matmul__(self, other: Formula) -> Formula:
+        """A product whose symbols stand side by side, as in xy."""
+        return Product(self, other, tight=True)
+
+    def __truediv__(self, other: Formula | int) -> Formula:
+        return Quotient(self, _node(other))
+
+    def __rtruediv__(self, other: int) -> Formula:
+        return Quotient(_node(other), self)
+
+    def __pow__(self, exponent: int) -> Formula:
+        return Power(self, exponent)
+
+    def __neg__(self) -> Formula:
+        return Sum(((-1, self),))
+
+
+@dataclass(frozen=True)
+class Symbol(Formula):
+    """A name. A base of several letters is a word."""
+
+    base: str
+    sub: str = ""
+    sup: str = ""
+    accent: Literal["", "bar", "hat"] = ""
+    suffix: str = ""  # follows upright, as in Se[1,2]
+    of: Formula | None = None  # follows in brackets, as in se(b)
+
+
+@dataclass(frozen=True)
+class Constant(Formula):
+    value: Decimal
+
+
+@dataclass(frozen=True)
+class Sum(Formula):
+    terms: tuple[tuple[int, Formula], ...]  # each with its sign
+
+
+@dataclass(frozen=True)
+class Product(Formula):
+    left: Formula
+    right: Formula
+    tight: bool = False
+
+
+@dataclass(frozen=True)
+class Quotient(Formula):
+    top: Formula
+    bottom: Formula
+
+
+@dataclass(frozen=True)
+class Power(Formula):
+    base: Formula
+    exponent: int
+
+
+@dataclass(frozen=True)
+class Root(Formula):
+    radicand: Formula
+
+
+@dataclass(frozen=True)
+class Total(Formula):
+    """Σ over all the rows."""
+
+    body: Formula
+
+
+@dataclass(frozen=True)
+class Call(Formula):
+    """A look-up in a statistical table. The function is monotonic in its last argument."""
+
+    template: str  # how it is written, with {0}, {1}, … for the arguments
+    function: Callable[..., Number]
+    arguments: tuple[Formula, ...]
+
+
+def _node(value: Formula | int) -> Formula:
+    return Constant(Decimal(value)) if isinstance(value, int) else value
+
+
+def _terms(formula: Formula) -> tuple[tuple[int, Formula], ...]:
+    return formula.terms if isinstance(formula, Sum) else ((1, formula),)
+
+
+def sqrt(radicand: Formula) -> Formula:
+    return Root(radicand)
+
+
+def add_up(terms: Iterable[Formula], minus: Iterable[Formula] = ()) -> Formula:
+    """The sum of the terms, less each of `minus`. A lone term stays itself."""
+    signed = (*((1, term) for term in terms), *((-1, term) for term in minus))
+    return signed[0][1] if len(signed) == 1 and signed[0][0] > 0 else Sum(signed)
+
+
+def operands(formula: Formula) -> tuple[Formula, ...]:
+    """The node's children. A Total has none: its body belongs to the rows."""
+    match formula:
+        case Sum(terms):
+            return tuple(term for _, term in terms)
+        case Product(left, right) | Quotient(left, right):
+            return left, right
+        case Power(inner) | Root(inner):
+            return (inner,)
+        case Call(arguments=arguments):
+            return arguments
+    return ()
+
+
+def leaves(formula: Formula) -> Iterator[Formula]:
+    children = operands(formula)
+    if not children:
+        yield formula
+    for child in children:
+        yield from leaves(child)
+
+
+def rewrite(formula: Formula, rule: Callable[[Formula], Formula | None]) -> Formula:
+    """Copy the tree, with the rule's answer in place of each outermost node it answers for."""
+    if (answer := rule(formula)) is not None:
+        return answer
+    new = [rewrite(child, rule) for child in operands(formula)]
+    match formula:
+        case Sum(terms):
+            return Sum(tuple((sign, term) for (sign, _), term in zip(terms, new, strict=True)))
+        case Product(tight=tight):
+            return Product(new[0], new[1], tight)
+        case Quotient():
+            return Quotient(*new)
+        case Power(exponent=exponent):
+            return Power(new[0], exponent)
+        case Root():
+            return Root(*new)
+        case Call():
+            return replace(formula, arguments=tuple(new))
+    return formula
+
+
+class Arithmetic(Protocol):
+    def __add__(self, other: Self) -> Self: ...
+    def __mul__(self, other: Self) -> Self: ...
+    def __truediv__(self, other: Self) -> Self: ...
+    def __pow__(self, exponent: int) -> Self: ...
+    def __neg__(self) -> Self: ...
+    def sqrt(self) -> Self: ...
+
+
+T = TypeVar("T", bound=Arithmetic)
+
+
+def evaluate(formula: Formula, lookup: Callable[[Formula], T]) -> T:
+    """Do the arithmetic, on numbers, whole columns or intervals. `lookup` values other nodes."""
+    match formula:
+        case Sum(terms):
+            values = (
+                evaluate(term, lookup) if sign > 0 else -evaluate(term, lookup)
+                for sign, term in terms
+            )
+            total = next(values)
+            for value in values:
+                total = total + value
+            return total
+        case Product(left, right):
+            return evaluate(left, lookup) * evaluate(right, lookup)
+        case Quotient(top, bottom):
+            return evaluate(top, lookup) / evaluate(bottom, lookup)
+        case Power(base, exponent):
+            return evaluate(base, lookup) ** exponent
+        case Root(radicand):
+            return evaluate(radicand, lookup).sqrt()
+    return lookup(formula)
+
+
+def calculate(formula: Formula, lookup: Callable[[Formula], Number] | None = None) -> Number:
+    """Evaluate to a number. Without `lookup`, the formula must hold only constants."""
+
+    def value(node: Formula) -> Number:
+        if isinstance(node, Constant):
+            return Number.of(node.value)
+        if isinstance(node, Call):
+            return node.function(*(evaluate(argument, value) for argument in node.arguments))
+        assert lookup is not None
+        return lookup(node)
+
+    return evaluate(formula, value)

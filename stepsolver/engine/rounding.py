@@ -1,0 +1,85 @@
+"""How a number is rounded, and to how many places."""
+
+from dataclasses import dataclass
+from decimal import MAX_PREC, Context, Decimal
+from fractions import Fraction
+from math import isqrt
+
+from stepsolver.engine.numbers import Number
+
+UNLIMITED = Context(prec=MAX_PREC)
+HUGE = 21  # from 1e21 up, numbers are written with an exponent
+VERBATIM_DIGITS = 20  # the longest sum of data that is still written in full
+
+
+def round_to(value: Number, places: int) -> Decimal:
+    """Round half away from zero. The result is never −0."""
+    scale = Fraction(10) ** places
+    size = abs(value.fraction)
+    doubled = isqrt(int(4 * size * scale**2)) if value.is_root else int(2 * size * scale)
+    units = (doubled + 1) // 2
+    return UNLIMITED.scaleb(Decimal(-units if value.fraction < 0 else units), -places)
+
+
+def magnitude(value: Number) -> int:
+    """The power of ten of the leading digit; 0 for zero."""
+    size = abs(value.fraction)
+    if not size:
+        return 0
+    power = (size.numerator.bit_length() - size.denominator.bit_length()) * 30103 // 100000 + 1
+    while Fraction(10) ** power > size:
+        power -= 1
+    return power // 2 if value.is_root else power
+
+
+def in_full(value: Number) -> Decimal | None:
+    """The shortest decimal that is exactly the value, if there is one."""
+    if not value.is_rational:
+        return None
+    denominator = value.fraction.denominator
+    places = denominator.bit_length()
+    if pow(10, places, denominator):
+        return None
+    return UNLIMITED.normalize(round_to(value, places))
+
+
+def places_of(number: Decimal) -> int:
+    return -int(number.as_tuple().exponent)
+
+
+def spell(value: Number, places: int) -> Decimal:
+    """Round to the places, but write a value that ends sooner without trailing zeros."""
+    rounded = round_to(value, places)
+    return UNLIMITED.normalize(rounded) if Number.of(rounded) == value else rounded
+
+
+def ends_on_a_tie(value: Number, places: int) -> bool:
+    """Whether it is exactly halfway at these places, where any error would tip the rounding."""
+    halves = 2 * value.fraction * Fraction(10) ** places
+    return not value.is_root and halves.denominator == 1 and halves.numerator % 2 == 1
+
+
+@dataclass(frozen=True)
+class Precision:
+    """The rule that gives each result its places."""
+
+    decimals: int = 3
+    by_hand: bool = False
+
+    def usual_places(self, value: Number) -> int:
+        """`decimals`, or more for a small value, or fewer for a huge one."""
+        power = magnitude(value)
+        if power >= HUGE:
+            return self.decimals + 3 - power
+        return max(self.decimals, max(self.decimals, 1) - 1 - power)
+
+    def places(self, value: Number, verbatim: bool = False) -> int:
+        """The usual places, or one more if that ends the value (by hand, only on a tie)."""
+        usual = self.usual_places(value)
+        usual += ends_on_a_tie(value, usual)
+        full = in_full(value)
+        if full is None:
+            return usual
+        if verbatim and len(full.as_tuple().digits) <= VERBATIM_DIGITS:
+            return max(usual, places_of(full))
+        return usual + (places_of(full) == usual + 1 and not self.by_hand)

@@ -1,0 +1,165 @@
+"""Whole columns of numbers, exact and fast.
+
+Data are integers over a shared denominator. A computed column is a polynomial in the data, so
+one cell costs one row, and a total follows from sums of products that are each found once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property, partial, reduce
+from itertools import compress, repeat
+from math import lcm, prod
+from operator import add, and_, mul
+
+from stepsolver.engine.numbers import ONE, NoValue, Number
+from stepsolver.engine.rounding import round_to
+
+
+@dataclass(eq=False)
+class Series:
+    """Each value is integers[row] / 10**places. A column of 0s and 1s is held as bytes."""
+
+    integers: Sequence[int]
+    places: int = 0
+    written_places: Sequence[int] | None = None  # for each row, where they differ from `places`
+    totals: dict[Monomial, int] = field(default_factory=dict, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.integers)
+
+    @property
+    def is_indicator(self) -> bool:
+        return isinstance(self.integers, bytes)
+
+    def at(self, row: int) -> Number:
+        return Number(Fraction(self.integers[row], 10**self.places))
+
+    def written(self, row: int) -> Decimal:
+        """The value with the digits it came with."""
+        places = self.written_places[row] if self.written_places else self.places
+        return round_to(self.at(row), places)
+
+    def __pow__(self, exponent: int) -> Series:
+        return Series([value**exponent for value in self.integers], self.places * exponent)
+
+
+Monomial = tuple[Series, ...]
+
+
+def _products(factors: Iterable[Iterable[int]]) -> Iterable[int]:
+    return reduce(partial(map, mul), factors)
+
+
+def _total(monomial: Monomial) -> int:
+    """Σ of the product of the series' integers."""
+    known = monomial[0].totals
+    if monomial not in known:
+        masks = [series.integers for series in monomial if series.is_indicator]
+        values = [series.integers for series in monomial if not series.is_indicator]
+        if not masks:
+            known[monomial] = sum(_products(values))
+        elif not values:
+            known[monomial] = reduce(and_, map(int.from_bytes, masks)).bit_count()
+        else:
+            known[monomial] = sum(compress(_products(values), _products(masks)))
+    return known[monomial]
+
+
+def _add_rows(terms: Iterable[tuple[Sequence[Iterable[int]], int]], start: list[int]) -> list[int]:
+    for factors, weight in terms:
+        start = list(map(add, start, map(mul, _products(factors), repeat(weight))))
+    return start
+
+
+@dataclass(eq=False)
+class Polynomial:
+    """A column as scale × Σ coefficient × (product of series). Only the scale may be a root."""
+
+    terms: dict[Monomial, Fraction]
+    scale: Number = ONE
+
+    @staticmethod
+    def of(value: Number | Series) -> Polynomial:
+        if isinstance(value, Series):
+            return Polynomial({(value,): Fraction(1)})
+        if value.is_rational:
+            return Polynomial({(): value.fraction})
+        return Polynomial({(): Fraction(1)}, value)
+
+    def __add__(self, other: Polynomial) -> Polynomial:
+        assert self.scale is ONE and other.scale is ONE
+        terms = self.terms.copy()
+        for monomial, coefficient in other.terms.items():
+            terms[monomial] = terms.get(monomial, 0) + coefficient
+        return Polynomial(terms)
+
+    def __mul__(self, other: Polynomial) -> Polynomial:
+        terms: dict[Monomial, Fraction] = {}
+        for left, a in self.terms.items():
+            for right, b in other.terms.items():
+                monomial = tuple(sorted(left + right, key=id))
+                terms[monomial] = terms[monomial] + a * b if monomial in terms else a * b
+        return Polynomial(terms, self.scale if other.scale is ONE else self.scale * other.scale)
+
+    def __truediv__(self, other: Polynomial) -> Polynomial:
+        return self * Polynomial.of(ONE / other._constant())
+
+    def __pow__(self, exponent: int) -> Polynomial:
+        return reduce(mul, repeat(self, exponent))
+
+    def __neg__(self) -> Polynomial:
+        return Polynomial({monomial: -value for monomial, value in self.terms.items()}, self.scale)
+
+    def sqrt(self) -> Polynomial:
+        return Polynomial.of(self._constant().sqrt())
+
+    def _constant(self) -> Number:
+        if self.terms.keys() != {()}:
+            raise NoValue
+        return self.scale * Number(self.terms[()])
+
+    @cached_property
+    def _weights(self) -> tuple[dict[Monomial, int], Number]:
+        """Whole-number coefficients for the series' integers, and the unit that they count."""
+        scaled = {
+            monomial: coefficient / 10 ** sum(series.places for series in monomial)
+            for monomial, coefficient in self.terms.items()
+        }
+        common = lcm(*(value.denominator for value in scaled.values()))
+        weights = {key: v.numerator * (common // v.denominator) for key, v in scaled.items() if v}
+        return weights, self.scale / Number.of(common)
+
+    def at(self, row: int) -> Number:
+        weights, unit = self._weights
+        return unit * Number.of(
+            sum(w * prod(series.integers[row] for series in m) for m, w in weights.items())
+        )
+
+    def total(self, rows: int) -> Number:
+        weights, unit = self._weights
+        return unit * Number.of(sum(w * (_total(m) if m else rows) for m, w in weights.items()))
+
+    def in_units(self, rows: int) -> tuple[list[int], Number]:
+        """Every row's value, as a whole number of one shared, positive unit."""
+        weights, unit = self._weights
+        grouped = {m: w for m, w in weights.items() if m and all(s.is_indicator for s in m)}
+        values = [weights.get((), 0)] * rows
+        if grouped:
+            # Rows in the same categories share this part, so work it once for each pattern.
+            masks = list({series: None for monomial in grouped for series in monomial})
+            table = bytearray(rows * len(masks))
+            for offset, series in enumerate(masks):
+                table[offset :: len(masks)] = series.integers
+            packed, width = bytes(table), len(masks)
+            patterns = [packed[start : start + width] for start in range(0, len(packed), width)]
+            distinct = list(set(patterns))
+            columns = dict(zip(masks, zip(*distinct, strict=True), strict=True))
+            terms = (([columns[series] for series in m], w) for m, w in grouped.items())
+            part = dict(zip(distinct, _add_rows(terms, values[: len(distinct)]), strict=True))
+            values = list(map(part.__getitem__, patterns))
+        rest = ((m, w) for m, w in weights.items() if m and m not in grouped)
+        return _add_rows((([s.integers for s in m], w) for m, w in rest), values), unit

@@ -1,0 +1,90 @@
+"""The step that measures the fit."""
+
+from stepsolver.document.draft import Piece, Section, Working, phrase, pose, say
+from stepsolver.explain import wording
+from stepsolver.methods.analysis import Analysis, Regression
+from stepsolver.methods.fit import SE, SR, Fit
+from stepsolver.methods.model import Y
+
+
+def fit_step(analysis: Analysis) -> list[Section]:
+    fit, working = analysis.fit, analysis.working
+    if fit is None:
+        return []
+    if fit.r_squared.defined:
+        answer = say(
+            "{r2} is {value}, and {adjusted} after adjustment. The residual standard deviation is {s}.",
+            r2=fit.r_squared.name,
+            value=wording.final(analysis, fit.r_squared),
+            adjusted=wording.final(analysis, fit.adjusted),
+            s=wording.final(analysis, fit.residual_sd),
+        )
+    else:
+        answer = say(
+            "{r2} is undefined, because {y} never varies.",
+            r2=fit.r_squared.name,
+            y=wording.y_name(analysis),
+        )
+    question = phrase(
+        "Find {r2}, its adjusted form and the residual standard deviation.", r2=fit.r_squared.name
+    )
+    first_fit = working.full_fit if isinstance(working, Regression) else fit
+    return [Section(phrase("Measure the fit"), question, measures(analysis, first_fit), [answer])]
+
+
+def split(fit: Fit) -> list[Piece]:
+    if not fit.from_residuals:
+        return [Working([fit.explained, fit.left_over])]
+    note = say(
+        "Rounding would swamp the small difference between the total and {sr}, so we find {se} "
+        "directly, by squaring each row's residual (observed less predicted) and adding up.",
+        sr=SR,
+        se=SE,
+    )
+    return [note, Working([fit.left_over, fit.explained])]
+
+
+def measures(analysis: Analysis, fit: Fit) -> list[Piece]:
+    sums, noun = analysis.equation.sums, wording.noun(analysis)
+    pieces: list[Piece] = [
+        pose(
+            "The variation in {y}, {syy}, splits into the part that the {noun} explains, {sr}, and "
+            "the part left over, {se}.",
+            y=Y,
+            syy=sums.s(sums.y, sums.y).name,
+            noun=noun,
+            sr=SR,
+            se=SE,
+        ),
+        *split(fit),
+    ]
+    if not fit.left_over.number and fit.r_squared.defined:
+        rounding = ", and anything left over is only rounding" if fit.left_over.carried else ""
+        pieces.append(say("The {noun} passes through every point{also}.", noun=noun, also=rounding))
+    adjusted = (
+        "adjusted contribution rate" if analysis.options.method == "dummy" else "adjusted value"
+    )
+    return [
+        *pieces,
+        pose(
+            "The {noun} has {count} besides the intercept, so {p} is {value}. That leaves {df} "
+            "degrees of freedom for the residual variance {ve} and its root {s}, the typical size "
+            "of a residual.",
+            noun=noun,
+            count="one term" if fit.p.shown == 1 else f"{wording.in_words(int(fit.p.shown))} terms",
+            p=fit.p.name,
+            value=fit.p,
+            df=fit.df.name,
+            ve=fit.variance.name,
+            s=fit.residual_sd.name,
+        ),
+        Working([fit.df, fit.variance, fit.residual_sd]),
+        pose(
+            "{r2} is the share of the variation that is explained. It never falls when a term is "
+            "added, even a useless one, so the {adjusted} {star} allows for the degrees of freedom.",
+            r2=fit.r_squared.name,
+            adjusted=adjusted,
+            star=fit.adjusted.name,
+        ),
+        Working([fit.r_squared, fit.adjusted]),
+    ]

@@ -1,0 +1,166 @@
+"""The step that checks residuals and leverage, and gives a verdict."""
+
+from collections.abc import Sequence
+
+from stepsolver.document.draft import (
+    KeyOnly,
+    Phrase,
+    Piece,
+    Section,
+    Working,
+    paragraph,
+    phrase,
+    pose,
+    say,
+    series,
+)
+from stepsolver.document.tables import MOST_FLAGGED
+from stepsolver.explain import wording
+from stepsolver.explain.inference import inverse_of_sums
+from stepsolver.methods.analysis import Analysis
+from stepsolver.methods.fit import VE
+from stepsolver.methods.residuals import LIMIT, DeletedTest, Residuals
+
+MOST_COLUMNS = 3  # predictors shown beside the residuals
+
+
+def residual_step(analysis: Analysis) -> list[Section]:
+    residuals, equation, dataset = analysis.residuals, analysis.equation, analysis.dataset
+    if residuals is None or dataset is None:
+        return []
+    e, standardized, h = equation.residual, residuals.standardized, residuals.leverage
+    predictors = wording.data_columns(analysis)
+    beside = predictors if len(predictors) <= MOST_COLUMNS else []
+    columns = [*beside, equation.sums.y, equation.fitted, e, standardized, h]
+    extreme = [residuals.deleted.row] if residuals.deleted else []
+    pieces: list[Piece] = [
+        pose(
+            "A residual {e} is the observed value less the fitted one, {fitted}, and {standardized} "
+            "is that in standard deviations. The leverage {h} measures how strongly a row pulls "
+            "its own fitted value.",
+            e=e,
+            fitted=equation.fitted,
+            standardized=standardized,
+            h=h,
+        ),
+        *([] if analysis.tests else inverse_of_sums(analysis, "Leverage needs")),
+        pose("For the first row:"),
+        Working(residuals.first_row),
+        pose("Do the same for every row."),
+        wording.rows_of(analysis, columns, flagged=[*residuals.flagged, *extreme]),
+        pose(
+            "A row is flagged if {e} reaches {limit} in size, or if {h} is above this limit:",
+            e=standardized,
+            limit=LIMIT,
+            h=h,
+        ),
+        Working([residuals.leverage_limit]),
+        _flags(residuals, dataset.row_numbers),
+    ]
+    if residuals.deleted:
+        pieces += _deleted(analysis, residuals.deleted, dataset.row_numbers)
+    elif standardized.defined:
+        pieces.append(
+            say("With one degree of freedom, no row can be left out to test it against the rest.")
+        )
+    verdict = _verdict(analysis, residuals, dataset.row_numbers)
+    question = phrase("Find the residuals and the leverage. Does any row stand out?")
+    title = phrase("Check the residuals and the leverage")
+    return [Section(title, question, [*pieces, verdict], [verdict])]
+
+
+def _rows(rows: Sequence[int], numbers: Sequence[int]) -> Phrase:
+    named = [str(numbers[row]) for row in rows[:MOST_FLAGGED]]
+    if len(rows) > MOST_FLAGGED:
+        return phrase("{count} rows (the first are {rows})", count=len(rows), rows=series(named))
+    return ("rows " if len(rows) > 1 else "row ", *series(named))
+
+
+def _flags(residuals: Residuals, numbers: Sequence[int]) -> Piece:
+    def finding(what: str, rows: list[int]) -> Phrase:
+        found = _rows(rows, numbers) if rows else "no row"
+        return phrase("The {what} rule flags {rows}.", what=what, rows=found)
+
+    pinned = phrase(
+        "The leverage is 1 for {rows}, as it is for the only member of a category. The equation "
+        "always passes through such a row, so its residual of 0 tells us nothing.",
+        rows=_rows(residuals.pinned, numbers),
+    )
+    findings = [phrase("Neither rule flags any row.")]
+    if residuals.large or residuals.influential:
+        findings = [
+            finding("residual", residuals.large),
+            finding("leverage", residuals.influential),
+        ]
+    return paragraph(*findings, pinned if residuals.pinned else ())
+
+
+def _deleted(analysis: Analysis, test: DeletedTest, numbers: Sequence[int]) -> list[Piece]:
+    assert analysis.level is not None
+    number = numbers[test.row]
+    pieces: list[Piece] = [
+        pose(
+            "A wild value inflates {ve}, and in a small table it can hide itself that way. So we "
+            "also measure the most extreme row against a fit that leaves it out. {left} is what "
+            "that fit leaves over, and {t} is the row's deleted residual.",
+            ve=VE,
+            left=test.left_over.name,
+            t=test.t.name,
+        ),
+        KeyOnly(
+            [
+                say("The most extreme is row {n}, which has", n=number),
+                Working(test.inputs, "result only"),
+            ]
+        ),
+        Working([test.left_over, test.t]),
+        pose(
+            "We picked the worst of {n} rows, so we share the significance level {alpha}, {value}, "
+            "among them. The limit is that two-sided point of the {t} distribution:",
+            n=len(numbers),
+            alpha=analysis.level.alpha.name,
+            value=analysis.level.alpha,
+            t=test.t.name,
+        ),
+        Working([test.critical]),
+    ]
+    if not test.t.defined:
+        return [*pieces, say("Row {n} alone is off an otherwise perfect fit.", n=number)]
+    side = "beyond" if test.is_outlier else "within"
+    return [
+        *pieces,
+        say("In size, the deleted residual of row {n} is {side} the limit.", n=number, side=side),
+    ]
+
+
+def _verdict(analysis: Analysis, residuals: Residuals, numbers: Sequence[int]) -> Piece:
+    deleted, noun = residuals.deleted, wording.noun(analysis)
+    outlier = deleted.row if deleted and deleted.is_outlier else None
+    large = [row for row in residuals.large if row != outlier]
+    sentences: list[Phrase] = []
+    if outlier is not None:
+        sentences.append(
+            phrase(
+                "Row {n} is an outlier: check it for a mistake before relying on the {noun}.",
+                n=numbers[outlier],
+                noun=noun,
+            )
+        )
+    if large:
+        sentences.append(phrase("The residual is large in {rows}.", rows=_rows(large, numbers)))
+        if len(numbers) >= 100:
+            sentences.append(phrase("Chance alone does that to about one row in 80."))
+    if residuals.influential:
+        rows = _rows(residuals.influential, numbers)
+        sentences.append(
+            phrase(
+                "The leverage is high in {rows}, so the {noun} leans heavily on the data there.",
+                rows=rows,
+                noun=noun,
+            )
+        )
+    if not residuals.standardized.defined:
+        sentences.append(
+            phrase("Every residual is 0, so the residuals cannot test the {noun}.", noun=noun)
+        )
+    return paragraph(*sentences or [phrase("No row casts doubt on the {noun}.", noun=noun)])

@@ -1,0 +1,1 @@
+"""The statistics: from a dataset to a ledger of quantities, with no prose."""

@@ -1,0 +1,60 @@
+"""How well an equation fits: sums of squares, R² and the residual standard deviation."""
+
+from dataclasses import dataclass
+
+from stepsolver.engine.formula import Formula, Symbol, Total, add_up, sqrt
+from stepsolver.engine.ledger import NOT_NEGATIVE, Ledger, Quantity
+from stepsolver.methods.model import Equation
+from stepsolver.methods.simple import CONSTANT_Y
+
+SR, SE, PHI_E, VE = Symbol("S", "R"), Symbol("S", "e"), Symbol("φ", "e"), Symbol("V", "e")
+R_SQUARED = Symbol("R", sup="2")
+NO_FREEDOM = (
+    "there are as many coefficients as rows, so no degrees of freedom are left to estimate "
+    "the scatter"
+)
+PERFECT_FIT = "the equation fits every row exactly, so there is no scatter to measure against"
+
+
+@dataclass
+class Fit:
+    p: Quantity
+    explained: Quantity
+    left_over: Quantity
+    df: Quantity
+    variance: Quantity
+    residual_sd: Quantity
+    r_squared: Quantity
+    adjusted: Quantity
+    from_residuals: bool  # Se is Σe², because Syy − SR would be mostly rounding error
+
+
+def measure_fit(ledger: Ledger, equation: Equation, r: Quantity | None = None) -> Fit:
+    sums = equation.sums
+    n, y, syy = sums.n, sums.y, sums.s(sums.y, sums.y)
+    p = ledger.given("p", Symbol("p"), len(equation.terms))
+    products = add_up(b * sums.s(term.column, y) for term, b in equation.coefficients.items())
+    squares = Total(equation.residual**2)
+    sr = ledger.let("ss_regression", SR, products, within=NOT_NEGATIVE)
+    from_residuals = ledger.rows > 0 and not ledger.survives_rounding(syy - sr)
+    if from_residuals:
+        se = ledger.let("ss_residual", SE, squares)
+        sr = ledger.let("ss_regression", SR, syy - se, within=NOT_NEGATIVE)
+    else:
+        also = [squares] if ledger.rows else []
+        se = ledger.let("ss_residual", SE, syy - sr, within=NOT_NEGATIVE, also=also)
+    df = ledger.let("df_residual", PHI_E, n - p - 1, verbatim=True)
+    ve = ledger.let("residual_variance", VE, se / df, undefined=NO_FREEDOM)
+    sd = ledger.let("residual_sd", Symbol("s"), sqrt(ve))
+    other_ways: list[Formula] = [1 - se / syy, *([r**2] if r else [])]
+    r_squared = ledger.let(
+        "r_squared", R_SQUARED, sr / syy, undefined=CONSTANT_Y, within=(0, 1), also=other_ways
+    )
+    adjusted = ledger.let(
+        "adj_r_squared",
+        Symbol("R", sup="*2"),
+        1 - (se / df) / (syy / (n - 1)),
+        undefined=CONSTANT_Y if df.number else NO_FREEDOM,
+        also=[1 - (1 - r_squared) * (n - 1) / df],
+    )
+    return Fit(p, sr, se, df, ve, sd, r_squared, adjusted, from_residuals)

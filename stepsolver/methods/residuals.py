@@ -1,0 +1,116 @@
+"""Residuals and leverage: which rows stand out, and a test of the most extreme one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from math import ceil, floor
+
+from stepsolver.engine.formula import Constant, Symbol, sqrt
+from stepsolver.engine.ledger import NOT_NEGATIVE, Case, Column, Ledger, Quantity
+from stepsolver.engine.numbers import ONE, Number
+from stepsolver.methods.fit import NO_FREEDOM, PERFECT_FIT, SE, Fit
+from stepsolver.methods.inference import Level, t_point
+from stepsolver.methods.model import Equation
+
+LIMIT = Decimal("2.5")  # for a standardized residual, and as a multiple of the mean leverage
+
+
+@dataclass
+class DeletedTest:
+    row: int
+    inputs: list[Quantity]  # its e and h
+    left_over: Quantity
+    t: Quantity
+    critical: Quantity
+    is_outlier: bool
+
+
+@dataclass
+class Residuals:
+    """Rows are counted from 0 here."""
+
+    standardized: Column
+    leverage: Column
+    first_row: list[Quantity]
+    leverage_limit: Quantity
+    large: list[int]
+    influential: list[int]
+    pinned: list[int]  # leverage 1: the equation passes through them whatever their y
+    deleted: DeletedTest | None
+
+    @property
+    def flagged(self) -> list[int]:
+        outlier = [self.deleted.row] if self.deleted and self.deleted.is_outlier else []
+        return [*outlier, *sorted({*self.large, *self.influential} - {*outlier})]
+
+
+def check_residuals(
+    ledger: Ledger,
+    equation: Equation,
+    fit: Fit,
+    leverage: Column,
+    level: Level,
+    numbers: Sequence[int],
+) -> Residuals:
+    n, residual, rows = equation.sums.n, equation.residual, ledger.rows
+    standardized = ledger.column(
+        "standardized",
+        Symbol("e", suffix="′"),
+        residual / sqrt(fit.variance),
+        undefined=PERFECT_FIT if fit.df.number else NO_FREEDOM,
+    )
+    first = Case(ledger, f"row_{numbers[0]}", row=0)
+    first.steps_for(residual, standardized, leverage)
+    formula = Constant(LIMIT) * (fit.p + 1) / n
+    limit = ledger.let("leverage_limit", Symbol("leverage limit"), formula)
+
+    # The comparisons run on whole numbers, which keeps them exact and quick for any size of table.
+    es, e_unit = residual.exact.in_units(rows)
+    hs, h_unit = leverage.exact.in_units(rows)
+    h_limit, whole = floor((limit.number / h_unit).fraction), int((ONE / h_unit).fraction)
+    influential = [row for row, h in enumerate(hs) if h > h_limit]
+    pinned = [row for row, h in enumerate(hs) if h == whole]
+    large, deleted = [], None
+    if standardized.defined:
+        e_limit = ceil((Number.of(LIMIT) ** 2 * fit.variance.number / e_unit**2).fraction)
+        large = [row for row, e in enumerate(es) if e * e >= e_limit]
+        if fit.df.number.fraction > 1:
+            row = _most_extreme(es, hs, whole)
+            case = Case(ledger, f"row_{numbers[row]}", row=row) if row else first
+            e, h = case[residual], case[leverage]
+            deleted = _test_deleted(ledger, fit, level, n, e, h, row)
+    return Residuals(
+        standardized, leverage, first.steps_for(), limit, large, influential, pinned, deleted
+    )
+
+
+def _most_extreme(es: list[int], hs: list[int], whole: int) -> int:
+    """The row with the largest e² / (1 − h), and so the largest deleted residual."""
+    best, top, bottom = 0, 0, 1
+    for row, (e, h) in enumerate(zip(es, hs, strict=True)):
+        if e * e * bottom > top * (whole - h):
+            best, top, bottom = row, e * e, whole - h
+    return best
+
+
+def _test_deleted(
+    ledger: Ledger,
+    fit: Fit,
+    level: Level,
+    n: Quantity,
+    e: Quantity,
+    h: Quantity,
+    row: int,
+) -> DeletedTest:
+    left_over = ledger.let(
+        "deleted_ss", replace(SE, suffix="′"), fit.left_over - e**2 / (1 - h), within=NOT_NEGATIVE
+    )
+    t = ledger.let(
+        "deleted_t",
+        Symbol("t"),
+        e / sqrt((1 - h) * left_over / (fit.df - 1)),
+        undefined="the other rows fit an equation exactly, leaving no scatter to measure against",
+    )
+    critical = ledger.let("deleted_limit", Symbol("limit"), t_point(fit.df - 1, level.alpha / n))
+    is_outlier = not t.defined or critical.number < abs(t.number)
+    return DeletedTest(row, [e, h], left_over, t, critical, is_outlier)

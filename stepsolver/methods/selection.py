@@ -1,0 +1,161 @@
+"""Forward, backward and stepwise selection. An item's dummies move together."""
+
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from math import inf
+
+from stepsolver.engine.formula import Formula, Symbol, add_up
+from stepsolver.engine.ledger import NOT_NEGATIVE, Ledger, Quantity
+from stepsolver.methods.fit import NO_FREEDOM, PERFECT_FIT, PHI_E, SE, Fit
+from stepsolver.methods.model import Variable, terms_of
+from stepsolver.methods.normal import MOST_ELIMINATED, Solved
+from stepsolver.options import Options
+
+Subset = frozenset[Variable]
+
+
+@dataclass(eq=False)
+class Trial:
+    """The fit of some of the variables."""
+
+    variables: list[Variable]
+    left_over: Quantity
+    df: Quantity | None = None  # None for the equation with no variables
+    coefficients: list[Quantity] = field(default_factory=list)  # where Se is worked from them
+
+
+@dataclass(eq=False)
+class Candidate:
+    variable: Variable
+    without: Trial
+    within: Trial
+    df: Quantity
+    f: Quantity
+
+    @property
+    def strength(self) -> Fraction | float | None:
+        """F, or its limit for a perfect fit. None if no degrees of freedom are left to test on."""
+        if self.f.defined:
+            return self.f.number.fraction
+        if not self.df.number:
+            return None
+        return inf if self.without.left_over.number else 0
+
+
+@dataclass
+class Round:
+    entering: bool
+    candidates: list[Candidate]
+    best: Candidate
+    moved: bool
+
+
+@dataclass
+class Selection:
+    method: str
+    rounds: list[Round]
+    chosen: list[Variable]
+
+
+def partial_f(without: Formula, within: Formula, size: Formula, df: Formula) -> Formula:
+    return ((without - within) / size) / (within / df)
+
+
+def select(ledger: Ledger, full: Solved, fit: Fit, options: Options) -> Selection:
+    method, variables = options.selection, full.equation.variables
+    search = _Search(ledger, full, fit, options)
+    if method == "backward":
+        while search.inside and search.play(entering=False):
+            pass
+    else:
+        seen = {search.inside}
+        while len(search.inside) < len(variables) and search.play(entering=True):
+            while method == "stepwise" and len(search.inside) > 1 and search.play(entering=False):
+                pass
+            if search.inside in seen:  # items of unequal size can lead stepwise in a circle
+                break
+            seen.add(search.inside)
+    return Selection(method, search.rounds, [v for v in variables if v in search.inside])
+
+
+class _Search:
+    def __init__(self, ledger: Ledger, full: Solved, fit: Fit, options: Options) -> None:
+        self.ledger, self.options = ledger, options
+        self.sums, self.variables = full.equation.sums, full.equation.variables
+        backward = options.selection == "backward"
+        self.inside: Subset = frozenset(self.variables if backward else ())
+        self.sweep = full.sweep if backward else self.sums.sweep()
+        self.rounds: list[Round] = []
+        self.syy = self.sums.s(self.sums.y, self.sums.y)
+        self.trials: dict[Subset, Trial] = {
+            frozenset(): Trial([], self.syy),
+            frozenset(self.variables): Trial(self.variables, fit.left_over, fit.df),
+        }
+
+    def play(self, entering: bool) -> bool:
+        """Try each variable that could move, and move the best if it passes."""
+        candidates = [self._try(v) for v in self.variables if (v in self.inside) != entering]
+        strengths = {c: c.strength for c in candidates if c.strength is not None}
+        best = (max if entering else min)(
+            strengths, key=lambda candidate: strengths[candidate], default=candidates[0]
+        )
+        if best not in strengths:
+            moved = False
+        elif entering:
+            moved = strengths[best] > Fraction(self.options.entry_threshold)
+        else:
+            moved = strengths[best] < Fraction(self.options.exit_threshold)
+        self.rounds.append(Round(entering, candidates, best, moved))
+        if moved:
+            self.sweep = self.sweep.toggle(term.index for term in best.variable.terms)
+            self.inside ^= {best.variable}
+        return moved
+
+    def _try(self, variable: Variable) -> Candidate:
+        without = self._trial(self.inside - {variable}, variable)
+        within = self._trial(self.inside | {variable}, variable)
+        assert within.df is not None
+        size = self.ledger.given(f"size:{variable.name}", Symbol("k"), len(variable.terms))
+        f = self.ledger.let(
+            f"round_{len(self.rounds) + 1}:f:{variable.name}",
+            Symbol("F"),
+            partial_f(without.left_over, within.left_over, size, within.df),
+            undefined=PERFECT_FIT if within.df.number else NO_FREEDOM,
+            within=NOT_NEGATIVE,
+        )
+        return Candidate(variable, without, within, within.df, f)
+
+    def _trial(self, subset: Subset, moving: Variable) -> Trial:
+        """The fit of a subset that differs from the present one by the moving variable."""
+        if subset in self.trials:
+            return self.trials[subset]
+        ledger, sums = self.ledger, self.sums
+        variables = [variable for variable in self.variables if variable in subset]
+        terms, toggled = terms_of(variables), [term.index for term in moving.terms]
+        is_small = len(sums.terms) <= MOST_ELIMINATED
+        serial = len(self.trials) - 1
+        label = ",".join(str(v.number) for v in variables) if is_small else f"M{serial}"
+        key, suffix = f"trial_{serial}:", f"[{label}]"
+        name, coefficients, left_over = replace(SE, suffix=suffix), [], None
+        if is_small:
+            sweep = self.sweep.toggle(toggled)
+            coefficients = [
+                ledger.solved(
+                    f"{key}coef:{term.label}",
+                    replace(term.estimate, suffix=suffix),
+                    sweep.coefficient(term.index),
+                )
+                for term in terms
+            ]
+            parts = zip(coefficients, terms, strict=True)
+            formula = add_up([self.syy], (b * sums.s(term.column, sums.y) for b, term in parts))
+            if ledger.survives_rounding(formula):
+                left_over = ledger.let(key + "ss_residual", name, formula)
+        left_over = left_over or ledger.solved(
+            key + "ss_residual", name, self.sweep.left_over(toggled)
+        )
+        df = ledger.let(
+            key + "df", replace(PHI_E, suffix=suffix), sums.n - len(terms) - 1, verbatim=True
+        )
+        self.trials[subset] = Trial(variables, left_over, df, coefficients)
+        return self.trials[subset]

@@ -1,0 +1,1 @@
+"""From a file to a dataset, in stages: text, cells, table, numbers and labels, roles."""

@@ -1,0 +1,149 @@
+"""Reading the options that speak of the data: `--predict`, `--baseline` and `--given`."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from stepsolver.dataset import Item, Point, Predictor, Summary, folded
+from stepsolver.errors import DataError, OptionError, listing, quoted, suggestion
+from stepsolver.options import Options
+from stepsolver.reading.numbers import parse, value_of
+from stepsolver.reading.text import clean
+from stepsolver.reading.values import label_key
+
+
+def _find(predictors: Sequence[Predictor], name: str) -> Predictor | None:
+    for form in (clean, folded):
+        for predictor in predictors:
+            if form(predictor.name) == form(name):
+                return predictor
+    return predictors[0] if len(predictors) == 1 and folded(name) == "x" else None
+
+
+def _predictor(predictors: Sequence[Predictor], name: str, option: str) -> Predictor:
+    if found := _find(predictors, name):
+        return found
+    names = [predictor.name for predictor in predictors]
+    raise DataError(
+        f"{option}: {quoted(name)} is not a predictor.{suggestion(name, names)} "
+        f"The predictors are {listing(list(map(quoted, names)))}."
+    )
+
+
+def _code(item: Item, label: str) -> int | None:
+    for form in (clean, label_key):
+        codes = [
+            code
+            for code, category in enumerate(item.categories)
+            if form(category) == form(clean(label))
+        ]
+        if len(codes) == 1:
+            return codes[0]
+    return None
+
+
+def _category(item: Item, label: str, option: str) -> int:
+    if (code := _code(item, label)) is not None:
+        return code
+    raise DataError(
+        f"{option}: {quoted(item.name)} has no category {quoted(label)}."
+        f"{suggestion(label, item.categories)} It has {listing(list(map(quoted, item.categories)))}."
+    )
+
+
+def _typed_number(text: str, mark: str, option: str) -> Decimal:
+    """A typed number may use a point even where the file uses a comma, if that is clear."""
+    written = parse(text)
+    if written and mark == "," and "." in text:
+        if written.is_ambiguous:
+            raise DataError(
+                f"{option}: {quoted(text)} could be a decimal or thousands. Write it with a comma or with no mark."
+            )
+        mark = next(iter(written.readings))
+    if written and mark not in written.readings:
+        raise DataError(
+            f"{option}: {quoted(text)} is not one number. Use a decimal point, and repeat the option for each value."
+        )
+    return value_of(text, mark, option)
+
+
+def _pairs(text: str, predictors: Sequence[Predictor]) -> dict[str, str] | None:
+    """Split "a=1,b=2". Names and labels may hold commas and equals signs of their own."""
+    if (
+        len(predictors) == 1
+        and isinstance(predictors[0], Item)
+        and _code(predictors[0], text) is not None
+    ):
+        return None
+    known = "|".join(re.escape(p.name) for p in sorted(predictors, key=lambda p: -len(p.name)))
+    parts = re.split(rf"(?:^|[,;])\s*({known})\s*=", clean(text), flags=re.IGNORECASE)
+    values = parts[2::2]
+    if parts[0] or any("=" in v and not _is_label(v, predictors) for v in values):
+        parts = re.split(r"(?:^|[,;])([^,;=]+)=", clean(text))
+    if parts[0] or len(parts) == 1:
+        return None
+    if len(set(map(folded, parts[1::2]))) < len(parts[1::2]):
+        raise DataError(f"{quoted(text)} names a column twice. Repeat the option for each case.")
+    return dict(zip(parts[1::2], parts[2::2], strict=True))
+
+
+def _is_label(text: str, predictors: Sequence[Predictor]) -> bool:
+    return any(isinstance(p, Item) and _code(p, text) is not None for p in predictors)
+
+
+def read_point(at: str | Mapping[str, str], predictors: Sequence[Predictor], mark: str) -> Point:
+    values = _pairs(at, predictors) if isinstance(at, str) else at
+    if values is None:
+        if len(predictors) > 1:
+            example = ",".join(f"{predictor.name}=..." for predictor in predictors)
+            raise DataError(f'There are several predictors, so name each: --predict "{example}"')
+        values = {predictors[0].name: str(at)}
+    given = {
+        _predictor(predictors, name, "--predict"): text.strip() for name, text in values.items()
+    }
+    return {
+        p: _category(p, given[p], "--predict")
+        if isinstance(p, Item)
+        else _typed_number(given[p], mark, "--predict")
+        for p in predictors
+        if p in given
+    }
+
+
+def with_baselines(predictors: list[Predictor], baselines: Sequence[str]) -> list[Predictor]:
+    items = [predictor for predictor in predictors if isinstance(predictor, Item)]
+    chosen: dict[Predictor, Predictor] = {}
+    for text in baselines:
+        if not items:
+            raise DataError("--baseline chooses a category, and no predictor has categories.")
+        holders = [item for item in items if _code(item, text) is not None]
+        if len(holders) > 1:
+            raise DataError(
+                f"--baseline: {listing([quoted(item.name) for item in holders])} each have a category "
+                f"{quoted(text)}. Say which, as in --baseline {quoted(holders[0].name + '=' + text)}."
+            )
+        pairs = {holders[0].name: text} if holders else _pairs(text, items)
+        if pairs is None:
+            every = [category for item in items for category in item.categories]
+            raise DataError(
+                f"--baseline: there is no category {quoted(text)}.{suggestion(text, every)} "
+                f"The categories are {listing(list(map(quoted, every)))}."
+            )
+        for name, label in pairs.items():
+            item = _predictor(items, name, "--baseline")
+            assert isinstance(item, Item)
+            chosen[item] = replace(item, baseline=_category(item, label, "--baseline"))
+    return [chosen.get(predictor, predictor) for predictor in predictors]
+
+
+def read_summary(given: str, options: Options) -> Summary:
+    mark, figures = options.decimal_mark or ".", {}
+    for pair in re.split(r"[,;](?=[^,;=]*=)", given.strip(", ")):
+        name, equals, value = (part.strip() for part in pair.partition("="))
+        if not equals or name.lower() in figures:
+            raise OptionError(f"--given takes each figure once, as name=value, not {quoted(pair)}.")
+        figures[name.lower()] = _typed_number(value, mark, f"--given {clean(name)}")
+    texts = (at if isinstance(at, str) else next(iter(at.values()), "") for at in options.predict)
+    points = [_typed_number(text.removeprefix("x="), mark, "--predict") for text in texts]
+    return Summary(figures, points)

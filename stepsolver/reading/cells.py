@@ -1,0 +1,154 @@
+"""Stage 2: from lines of text to a grid of cells."""
+
+from __future__ import annotations
+
+import csv
+import re
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice, zip_longest
+
+from stepsolver import limits
+from stepsolver.errors import DataError
+from stepsolver.reading.notes import Notes
+from stepsolver.reading.numbers import is_number
+from stepsolver.reading.text import as_lines, encoding_of
+from stepsolver.reading.typed import RULE, SpaceSplitter, split_markdown
+
+DELIMITERS = "\t|;,"
+SPACES = " "
+SAMPLE = 200  # lines, from which the layout is decided
+CHUNK = 20_000  # rows held at once, before they are turned into columns
+SPARE_LINES = 1000  # for titles, totals and blank lines
+WIDEST_SHEET = 16_384  # Excel can pad every line to this many cells
+
+TOO_MANY_ROWS = f"The data have more than the limit of {limits.ROWS:,} rows."
+TOO_MANY_COLUMNS = f"The data have more than the limit of {limits.COLUMNS:,} columns."
+NOT_TEXT = (
+    "This is not a text table or a workbook. Save it as CSV or xlsx or, if it is text in an "
+    "unusual encoding, name that with --encoding."
+)
+
+
+@dataclass
+class Grid:
+    """Cells by column, stripped and each on one line. Short rows are filled with empty cells."""
+
+    delimiter: str = ""  # empty for cells that never were text
+    columns: list[list[str]] = field(default_factory=list)
+    lines: array[int] = field(default_factory=lambda: array("l"))  # each row's line in the file
+    widths: dict[int, int] = field(default_factory=dict)  # cells on each of the first lines
+    quoted_starts: set[int] = field(default_factory=set)  # those of them that open with a quote
+    decimal_mark: str | None = None  # where the form of the file settles it
+
+    def extend(self, rows: list[list[str]], lines: Sequence[int]) -> None:
+        if len(self.widths) < SAMPLE:
+            self.widths |= dict(zip(lines[:SAMPLE], map(len, rows), strict=False))
+        if max(map(len, rows), default=0) > limits.COLUMNS:
+            if any(any(row[limits.COLUMNS :]) for row in rows):
+                raise DataError(TOO_MANY_COLUMNS)
+            rows = [row[: limits.COLUMNS] for row in rows]
+        for column, cells in zip_longest(self.columns[:], zip_longest(*rows, fillvalue="")):
+            if column is None:
+                self.columns.append(column := [""] * len(self.lines))
+            column.extend(map(str.strip, cells or [""] * len(rows)))
+        self.lines.extend(lines)
+
+    def row(self, index: int) -> list[str]:
+        return [column[index] for column in self.columns]
+
+
+def split_text(data: bytes, stated_encoding: str | None, notes: Notes) -> Grid:
+    if (data.count(b"\n") or data.count(b"\r")) > limits.ROWS + SPARE_LINES:
+        raise DataError(TOO_MANY_ROWS)
+    encoding = encoding_of(data, stated_encoding, notes)
+    try:
+        sample = list(islice(as_lines(data, encoding), SAMPLE))
+        if any("\0" in line for line in sample) or data.startswith(b"%PDF"):
+            raise DataError(NOT_TEXT)
+        if any(line.count(mark) > WIDEST_SHEET for line in sample for mark in DELIMITERS + SPACES):
+            raise DataError(TOO_MANY_COLUMNS)
+        declared = sample and re.fullmatch(r'\ufeff?"?sep=([^\s"]|\t)"?[,;\s]*', sample[0], re.I)
+        grid = Grid(declared[1] if declared else _choose_delimiter(sample))
+        grid.quoted_starts = {number for number, line in enumerate(sample, 1) if line[:1] == '"'}
+        lines: Iterator[str] = as_lines(data, encoding)
+        if declared:
+            next(lines)
+        if grid.delimiter in "|" + SPACES:
+            _split_typed(grid, lines, sample, first=2 if declared else 1)
+        elif _split_delimited(grid, lines, first=2 if declared else 1):
+            # An unclosed quote swallows the lines after it, and only strict parsing notices.
+            _check_quotes(as_lines(data, encoding), grid.delimiter)
+    except UnicodeError:
+        raise DataError(f"The file cannot be read as {encoding}. {NOT_TEXT}") from None
+    return grid
+
+
+def _choose_delimiter(sample: list[str]) -> str:
+    """The first delimiter that splits most rows, judged by the rows that hold a digit."""
+    lines = [re.sub(r'"[^"]*"', "0", line).strip(" \n") for line in sample]
+    rows = [line for line in lines if re.search(r"\d", line) and not line.startswith("#")]
+    for delimiter in DELIMITERS:
+        if 2 * sum(delimiter in row for row in rows) > len(rows):
+            return SPACES if delimiter == "," and _commas_are_in_numbers(lines, rows) else delimiter
+    if sum(len(row.split()) > 1 for row in rows) * 2 > len(rows):
+        # Titles and notes can outnumber a few rows of data, but they do not end in a number.
+        data = [row for row in rows if re.search(r"[\t;,]\s*[-+.\d]+$", row)]
+        if sum(is_number(row.split()[-1]) for row in rows) > len(data):
+            return SPACES
+    return max(DELIMITERS[::-1], key=lambda delimiter: sum(delimiter in line for line in lines))
+
+
+def _commas_are_in_numbers(lines: list[str], rows: list[str]) -> bool:
+    """As in "1,7  9,4": each row splits at spaces, into words and numbers that hold the commas."""
+    spaced = [row.split() for row in rows]
+    fitting = sum(len(row) > 1 and all(is_number(t) for t in row if "," in t) for row in spaced)
+    return 2 * fitting > len(rows) and not any(re.search(r"[^\d\s],\S", line) for line in lines)
+
+
+def _split_delimited(grid: Grid, lines: Iterable[str], first: int) -> bool:
+    """Fill the grid, and say whether any cell ran over several lines."""
+    reader = csv.reader(lines, delimiter=grid.delimiter, skipinitialspace=True)
+    done, ran_over = 0, False
+    try:
+        while rows := list(islice(reader, CHUNK)):
+            numbers: Sequence[int] = range(first + done, first + reader.line_num)
+            if len(numbers) > len(rows):
+                ran_over, starts = True, [numbers[0]]
+                for row in rows[:-1]:
+                    starts.append(starts[-1] + 1 + sum(cell.count("\n") for cell in row))
+                numbers = starts
+                rows = [[cell.replace("\n", " ") for cell in row] for row in rows]
+            ran_over |= any("\n" in cell for cell in rows[-1])
+            grid.extend(rows, numbers)
+            done = reader.line_num
+    except csv.Error:
+        raise DataError(
+            f"A cell that reaches line {reader.line_num} is far too long. Look for a quotation "
+            "mark that is never closed."
+        ) from None
+    return ran_over
+
+
+def _check_quotes(lines: Iterable[str], delimiter: str) -> None:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    done = 0
+    try:
+        for _ in reader:
+            done = reader.line_num
+    except csv.Error:
+        raise DataError(
+            f"Line {done + 1} opens a quotation mark that is not closed at the end of a cell. "
+            "Close it or remove it."
+        ) from None
+
+
+def _split_typed(grid: Grid, lines: Iterator[str], sample: list[str], first: int) -> None:
+    """Tables that people type or paste: Markdown, and columns set apart by spaces."""
+    split = split_markdown if grid.delimiter == "|" else SpaceSplitter(sample)
+    while chunk := list(islice(lines, CHUNK)):
+        # A line of dashes and bars is a rule, not a row.
+        rows = [[] if RULE.fullmatch(line) else split(line) for line in chunk]
+        grid.extend(rows, range(first, first + len(rows)))
+        first += len(rows)

@@ -1,0 +1,115 @@
+"""Numbers as people write them. Each is rewritten in plain form, then converted in bulk."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+from operator import mul
+from typing import NamedTuple
+
+from stepsolver import limits
+from stepsolver.engine.series import Series
+from stepsolver.errors import DataError, quoted
+from stepsolver.reading.text import clean
+
+GAPS = ("", "na", "n/a", "nan")
+
+PLAIN = r"-?+(?:[0-9]{1,25}+(?:\.[0-9]{1,25}+)?+|\.[0-9]{1,25}+)"
+CURRENCY = r"(?:[A-Z]{1,2}\$|[$€£¥₹₩₽₺₪₫₱฿¢円元원]|USD|EUR|GBP|JPY|CHF|kr\.?|zł|Kč|Rs\.?)"
+WRITTEN = re.compile(
+    rf"(?P<sign>[-+]?) ?(?P<before>{CURRENCY})? ?(?P<inner>[-+(]?) ?"
+    r"(?P<body>[.,]?\d[\d.,' ]*?)(?:[eE](?P<exponent>[-+]?\d+))?"
+    rf"(?P<close>\)?) ?(?P<after>%|{CURRENCY})?"
+)
+SHAPES = {
+    mark: re.compile(
+        rf"(\d*|(?!0)\d{{1,3}}(?P<gap>[ '{other}])\d{{3}}(?:(?P=gap)\d{{3}})*"
+        rf"|(?!0)\d\d?(?:{other}\d\d)+{other}\d{{3}})(?:\{mark}(\d*))?"
+    )
+    for mark, other in ((".", ","), (",", r"\."))
+}
+# Not NFKC, which would also turn 2² into 22.
+TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
+    dict.fromkeys("−–‐‑‒﹣", "-") | {"’": "'", "￥": "¥", "￡": "£", "٫": "."}
+)
+
+
+class Written(NamedTuple):
+    """What a cell would mean under each decimal mark that it allows."""
+
+    readings: dict[str, str]  # as Decimal reads them
+    unit: str
+
+    @property
+    def is_ambiguous(self) -> bool:
+        return len(set(self.readings.values())) > 1
+
+
+@lru_cache(maxsize=1 << 16)
+def parse(cell: str) -> Written | None:
+    text = clean(cell).translate(TO_ASCII)
+    if text.startswith("(") and text.endswith(")"):  # an accountant's minus
+        text = "-" + text[1:-1]
+    match = WRITTEN.fullmatch(text) if len(text) <= 1000 else None
+    if (
+        not match
+        or (match["sign"] and match["inner"])
+        or (match["inner"] == "(") != bool(match["close"])
+    ):
+        return None
+    sign = "-" if (match["sign"] or match["inner"]) in ("-", "(") else ""
+    exponent = f"e{match['exponent']}" if match["exponent"] else ""
+    readings = {}
+    for mark, shape in SHAPES.items():
+        if parts := shape.fullmatch(match["body"]):
+            whole = re.sub(r"\D", "", parts[1]) or "0"
+            readings[mark] = f"{sign}{whole}{'.' + parts[3] if parts[3] else ''}{exponent}"
+    return Written(readings, match["before"] or match["after"] or "") if readings else None
+
+
+def is_number(cell: str) -> bool:
+    return parse(cell) is not None or bool(re.fullmatch(r"\d{1000,}", cell))
+
+
+def is_gap(cell: str) -> bool:
+    return len(cell) < 4 and cell.lower() in GAPS
+
+
+def value_of(cell: str, mark: str, place: str) -> Decimal:
+    """The number, within the limits. `place` opens the message if it is not one."""
+    written = parse(cell)
+    if written is None and not is_number(cell):
+        raise DataError(f"{place}: {quoted(cell)} is not a number.")
+    if written is not None and mark not in written.readings:
+        raise DataError(
+            f'{place}: {quoted(cell)} is not a number where "{mark}" is the decimal mark, as it '
+            "is for these data. Write every number in the same way, or use --decimal-mark."
+        )
+    figures, _, exponent = (written.readings[mark] if written else cell).partition("e")
+    if len(re.sub(r"\D", "", figures).lstrip("0")) > limits.DIGITS:
+        raise DataError(
+            f"{place}: {quoted(cell)} has more than the limit of {limits.DIGITS} digits."
+        )
+    power = int(exponent or 0)
+    if (
+        abs(power) > limits.EXPONENT
+        or abs(Decimal(f"{figures}e{power}").adjusted()) > limits.EXPONENT
+    ):
+        raise DataError(
+            f"{place}: {quoted(cell)} is past the limit on exponents, {limits.EXPONENT} either way."
+        )
+    return Decimal(f"{figures}e{power}")
+
+
+def to_series(plain: list[str]) -> Series:
+    """Convert cells in plain form, with no work in Python for each one where it can be helped."""
+    text = "\n".join(plain)
+    if "." not in text:
+        return Series(list(map(int, plain)))
+    digits = map(int, text.replace(".", "").split("\n"))
+    first = len(plain[0].partition(".")[2])
+    if re.fullmatch(rf"(?:[^.\n]*+\.[0-9]{{{first}}}\n)*+", text + "\n"):
+        return Series(list(digits), first)
+    written = bytes([len(cell.partition(".")[2]) for cell in plain])
+    places = max(written)
+    scales = [10 ** (places - own) for own in range(places + 1)]
+    return Series(list(map(mul, digits, map(scales.__getitem__, written))), places, written)

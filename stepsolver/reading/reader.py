@@ -1,0 +1,154 @@
+"""The stages in order, from a file or from columns in memory to a dataset."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from stepsolver import limits
+from stepsolver.dataset import Dataset, Predictor, folded
+from stepsolver.errors import DataError, counted, listing, quoted
+from stepsolver.options import Options
+from stepsolver.reading.arguments import read_point, with_baselines
+from stepsolver.reading.cells import TOO_MANY_ROWS, Grid, split_text
+from stepsolver.reading.header import find_table
+from stepsolver.reading.notes import Notes
+from stepsolver.reading.numbers import is_gap
+from stepsolver.reading.roles import Roles, assign_roles, find_field, numbers_rows
+from stepsolver.reading.table import Field, Table
+from stepsolver.reading.text import clean, read_bytes
+from stepsolver.reading.totals import without_totals
+from stepsolver.reading.values import decide_decimal_mark, read_item, read_numeric
+
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+WIDE_ITEM, WIDE_Y = "Category", "Value"
+
+
+def read_grid(data: bytes, options: Options, notes: Notes) -> Grid:
+    if data.startswith(WORKBOOK_SIGNATURES):
+        from stepsolver.reading.workbook import split_workbook
+
+        return split_workbook(data, options.sheet, notes)
+    if options.sheet is not None:
+        notes.notice("--sheet was ignored: the file is not a workbook.")
+    return split_text(data, options.encoding, notes)
+
+
+def read_file(source: str | Path | bytes, options: Options) -> Dataset:
+    notes = Notes()
+    grid = read_grid(source if isinstance(source, bytes) else read_bytes(source), options, notes)
+    table = _with_gaps_marked(find_table(grid, options, notes), options.missing)
+    return _dataset(without_totals(table, notes), options, notes)
+
+
+def read_table(table: Table, options: Options) -> Dataset:
+    """For columns that a program has passed, and that need no finding."""
+    return _dataset(_with_gaps_marked(table, options.missing), options, Notes())
+
+
+def _with_gaps_marked(table: Table, marks: Sequence[str]) -> Table:
+    if not marks:
+        return table
+    gap = re.compile(
+        "|".join(re.escape(folded(m)) + r"(?:[.,]0+)?" * m[-1:].isdigit() for m in marks)
+    )
+    fields = []
+    for field in table.fields:
+        blanks = {cell: "" for cell in field.values if gap.fullmatch(folded(cell))}
+        fields.append(
+            Field(field.name, field.header, list(map(blanks.get, field.cells, field.cells)))
+        )
+    return replace(table, fields=fields)
+
+
+def _dataset(table: Table, options: Options, notes: Notes) -> Dataset:
+    if len(table.lines) > limits.ROWS:
+        raise DataError(TOO_MANY_ROWS)
+    if not table.lines:
+        raise DataError("There are no rows of data.")
+    if options.wide:
+        table = _stacked(table, options, notes)
+        roles = Roles(table.fields[1], table.fields[:1], table.fields[:1], [])
+    else:
+        roles = assign_roles(table, options, notes)
+    in_use = [*roles.predictors, roles.y]
+    header = [field.name for field in table.fields if field in (*in_use, *roles.identifiers)]
+    mark = decide_decimal_mark(table, in_use, options)
+
+    dropped = _rows_to_drop(table, roles, options, notes)
+    numbers: Sequence[int] = range(1, len(table.lines) + 1)
+    if dropped:
+        numbers = [number for number in numbers if number - 1 not in dropped]
+    if not numbers:
+        raise DataError(" ".join(["No rows are left to work with.", *notes.remarks[-2:]]))
+    table = replace(table, fields=in_use).without(dropped)
+    *xs, y = table.fields
+    predictors: list[Predictor] = [
+        read_item(table, field, mark, options, notes)
+        if original in roles.categorical
+        else read_numeric(table, field, mark)
+        for original, field in zip(roles.predictors, xs, strict=True)
+    ]
+    predictors = with_baselines(predictors, options.baseline)
+    response = read_numeric(table, y, mark)
+    points = [read_point(at, predictors, mark) for at in options.predict]
+    return Dataset(response, predictors, numbers, header, points, notes.remarks, notes.notices)
+
+
+def _rows_to_drop(table: Table, roles: Roles, options: Options, notes: Notes) -> set[int]:
+    """The rows that were omitted, and those with a gap in a column that is in use."""
+    count = len(table.lines)
+    if wrong := [number for number in options.omit if not 1 <= number <= count]:
+        raise DataError(f"--omit {wrong[0]}: the data's rows are numbered from 1 to {count}.")
+    dropped = {number - 1 for number in options.omit}
+    if dropped:
+        notes.remark(f"{_rows(sorted(dropped))} left out, as asked.")
+    for field in (*roles.predictors, roles.y):
+        # Among labels, NA could be a category: that is for the user to say.
+        marks_are_gaps = field.is_numeric and not (
+            options.exact_labels and field in roles.categorical
+        )
+        gaps = {cell for cell in field.odd if not clean(cell) or (marks_are_gaps and is_gap(cell))}
+        if rows := [row for row in table.rows_holding(field, gaps) if row not in dropped]:
+            notes.remark(f"{_rows(rows)} left out, because {field.name} is missing.")
+            dropped.update(rows)
+    return dropped
+
+
+def _rows(rows: list[int]) -> str:
+    numbers = listing([str(row + 1) for row in rows])
+    return f"Rows {numbers} are" if len(rows) > 1 else f"Row {numbers} is"
+
+
+def _stacked(table: Table, options: Options, notes: Notes) -> Table:
+    """From a column of scores for each category to a column of categories and one of scores."""
+    fields = [find_field(table.fields, name) for name in options.x] or [
+        field
+        for field in table.fields
+        if not numbers_rows(field) and (field.is_numeric or not field.is_distinct)
+    ]
+    if len(fields) < 2:
+        raise DataError("--wide needs a column of scores for each of two or more categories.")
+    mark = decide_decimal_mark(table, fields, options)
+    labels: list[str] = []
+    scores: list[str] = []
+    lines: list[int] = []
+    for field in fields:
+        gaps = table.rows_holding(field, {cell for cell in field.odd if is_gap(cell)})
+        column = replace(table, fields=[field]).without(gaps)
+        if not column.lines:
+            raise DataError(f"--wide: the column {quoted(field.name)} has no scores.")
+        read_numeric(column, column.fields[0], mark)  # so that a fault is told by its own column
+        labels += [field.name] * len(column.lines)
+        scores += column.fields[0].cells
+        lines += column.lines
+    if len(lines) > limits.ROWS:
+        raise DataError(TOO_MANY_ROWS)
+    notes.remark(
+        f"The file's {counted(len(fields), 'column')} of scores are stacked, one below another."
+    )
+    if unused := [field.name for field in table.fields if field not in fields]:
+        notes.remark(f"Not used: {listing(unused)}.")
+    y_name = clean(options.y or "") or WIDE_Y
+    stacked = [Field(WIDE_ITEM, WIDE_ITEM, labels), Field(y_name, y_name, scores)]
+    return replace(table, fields=stacked, lines=lines, decimal_mark=mark)

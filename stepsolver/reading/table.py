@@ -1,0 +1,107 @@
+"""Named columns of cells, and what kind of thing each holds."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress, islice
+
+from stepsolver.errors import quoted
+from stepsolver.reading.numbers import PLAIN, is_gap, is_number
+
+ALL_PLAIN = re.compile(rf"(?:{PLAIN}\n)*+")
+NOT_PLAIN = re.compile(rf"^(?!{PLAIN}$).*$", re.MULTILINE)
+KINDS_SAMPLED = 2000
+
+IDENTIFIER = re.compile(
+    r"|#|(no|nr|n°|nº|№|num|number|s\.? ?no|sl\.? ?no|serial|id|index|idx|row|rownames|obs|observation|case"
+    r"|sample|student|pupil|subject|participant|respondent|patient|person|name|record|entry|unnamed: \d+"
+    r"|\.\.\.1|番号|出席番号|学籍番号|学号|序号|编号|번호)\.?"
+    r"|.+[ _.-](id|no|nr|#)\.?|(student|pupil|sample|row|case|subject|serial|roll|obs)[ _.]?(id|no|number)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(eq=False)
+class Field:
+    name: str
+    header: str | None  # as the file has it; None if the file has no header row
+    cells: list[str]
+
+    @cached_property
+    def odd(self) -> Counter[str]:
+        """The cells that are not plain numbers. A clean column has none, at one regex's cost."""
+        text = "\n".join(self.cells)
+        if not self.cells or ALL_PLAIN.fullmatch(text + "\n"):
+            return Counter()
+        return Counter(NOT_PLAIN.findall(text))
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Numbers are at least half of the cells, or of the different values.
+
+        So a typo leaves a column numeric, and becomes an error instead of a category.
+        """
+        if not self.odd:
+            return True
+        sampled = {
+            cell: n for cell, n in islice(self.odd.items(), KINDS_SAMPLED) if not is_gap(cell)
+        }
+        words = [cell for cell in sampled if not is_number(cell)]
+        plain = len(self.cells) - self.odd.total()
+        wordy = sum(sampled[word] for word in words)
+        numbers = plain + sum(sampled.values()) - wordy
+        if not numbers or numbers >= wordy:
+            return numbers > 0
+        return (
+            len(self.values) - len(words) - sum(map(is_gap, self.odd.keys() - {""}))
+            >= len(words)
+            < KINDS_SAMPLED
+        )
+
+    @cached_property
+    def values(self) -> set[str]:
+        return set(self.cells) - {""}
+
+    @property
+    def filled(self) -> int:
+        return len(self.cells) - self.odd[""]
+
+    @property
+    def is_distinct(self) -> bool:
+        return len(self.values) == self.filled
+
+    @property
+    def has_identifier_header(self) -> bool:
+        return self.header is not None and bool(IDENTIFIER.fullmatch(self.header))
+
+
+@dataclass
+class Table:
+    fields: list[Field]
+    lines: Sequence[int]  # where each row is in the file
+    delimiter: str = ""
+    decimal_mark: str | None = None
+    line_word: str = "Line"
+
+    def place(self, field: Field, cell: str) -> str:
+        """Where a cell first appears, to open a message."""
+        line = self.lines[field.cells.index(cell)]
+        return f"{self.line_word} {line}, column {quoted(field.name)}"
+
+    def without(self, rows: Collection[int]) -> "Table":
+        if not rows:
+            return self
+        keep = bytearray([1]) * len(self.lines)
+        for row in rows:
+            keep[row] = 0
+        fields = [Field(f.name, f.header, list(compress(f.cells, keep))) for f in self.fields]
+        return replace(self, fields=fields, lines=list(compress(self.lines, keep)))
+
+    def rows_holding(self, field: Field, cells: Collection[str]) -> list[int]:
+        return (
+            list(compress(range(len(self.lines)), map(cells.__contains__, field.cells)))
+            if cells
+            else []
+        )

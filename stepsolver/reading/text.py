@@ -1,0 +1,85 @@
+"""Stage 1: from a file to bytes, and from bytes to lines of text."""
+
+import io
+import re
+import sys
+import unicodedata
+from pathlib import Path
+
+from stepsolver import limits
+from stepsolver.errors import DataError, OptionError, quoted, suggestion
+from stepsolver.reading.notes import Notes
+
+ENCODINGS = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "cp1252",
+    "cp932",
+    "gb18030",
+    "cp949",
+    "cp1251",
+)
+TOO_LARGE = f"is larger than the limit of {limits.BYTES // 10**6} MB"
+
+ESCAPE_CODE = re.compile(
+    r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b.?"
+)
+INVISIBLE = re.compile(
+    r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
+    r"\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+
+
+def clean(text: str) -> str:
+    """A user's text as it may be printed: one line, with no control character or escape code."""
+    visible = INVISIBLE.sub("", ESCAPE_CODE.sub("", text))
+    return " ".join(unicodedata.normalize("NFC", visible).split())
+
+
+def read_bytes(source: str | Path) -> bytes:
+    """The contents of a file or, for "-", of standard input."""
+    path, name = Path(source), "Standard input" if source == "-" else quoted(str(source), most=200)
+    try:
+        if source == "-":
+            data = sys.stdin.buffer.read(limits.BYTES + 1)
+        elif path.is_dir():
+            raise DataError(f"{name} is a folder. Name a data file inside it.")
+        elif path.stat().st_size > limits.BYTES:
+            raise DataError(f"{name} {TOO_LARGE}.")
+        else:
+            with path.open("rb") as file:
+                data = file.read(limits.BYTES + 1)
+    except FileNotFoundError:
+        hint = suggestion(path.name, (near.name for near in path.parent.glob("*")))
+        raise DataError(f"The file {name} does not exist.{hint}") from None
+    except OSError as error:
+        raise DataError(f"{name} cannot be read: {error.strerror}.") from None
+    if len(data) > limits.BYTES:
+        raise DataError(f"{name} {TOO_LARGE}.")
+    return data
+
+
+def encoding_of(data: bytes, stated: str | None, notes: Notes) -> str:
+    if stated:
+        try:
+            as_lines(b"", stated)
+        except LookupError:
+            raise OptionError(
+                f"--encoding {quoted(stated)} is not known. Try utf-8, cp1252 or cp932."
+            ) from None
+        return stated
+    import chardet
+
+    found = chardet.detect(
+        data, include_encodings=ENCODINGS, max_bytes=len(data) + 1, prefer_superset=False
+    )
+    encoding = found["encoding"] or "utf-8"
+    if not encoding.lower().startswith(("utf", "ascii")):
+        notes.notice(f"The file was read as {encoding}. If names look garbled, use --encoding.")
+    return encoding
+
+
+def as_lines(data: bytes, encoding: str) -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BytesIO(data), encoding)

@@ -1,0 +1,105 @@
+"""Splitting the tables that people type or paste: Markdown, and columns set apart by spaces."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import groupby
+
+from stepsolver.reading.numbers import is_number
+
+RULE = re.compile(r"(?=.*[-=─])[-=─+:|\s]+|```\w*\s*")
+
+
+def split_markdown(line: str) -> list[str]:
+    cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
+    emphasis = r'^(\*\*|__|`|")(.*)\1$'
+    return [re.sub(emphasis, r"\2", cell.strip()).replace("\\|", "|") for cell in cells]
+
+
+WORDS = re.compile(r'"[^"]*"|\S+')
+PHRASES = re.compile(r"\S+(?: \S+)*")  # set apart by two or more spaces
+NEIGHBOURS = re.compile(r"\d [-−]?\d")  # two numbers with a single space between
+
+
+class SpaceSplitter:
+    """Splits at wide gaps if the columns are aligned, and otherwise between words."""
+
+    def __init__(self, sample: list[str]) -> None:
+        rows = [line for line in sample if any(map(is_number, line.split()))] or [""]
+
+        def usual(counts: Iterable[int]) -> int:
+            return Counter(counts).most_common(1)[0][0]
+
+        phrases = usual(len(PHRASES.findall(row)) for row in rows)
+        runs = usual(len(_join_words(WORDS.findall(row))) for row in rows)
+        words = usual(len(WORDS.findall(row)) for row in rows)
+        self.aligned = phrases > 1 and (phrases >= runs or not any(map(NEIGHBOURS.search, rows)))
+        # Labels of several words make rows of uneven length; one-word labels never do.
+        self.joins_words = _is_uneven(rows, runs)
+        self.width = phrases if self.aligned else runs if self.joins_words else words
+        full = [
+            list(PHRASES.finditer(row)) for row in rows if len(PHRASES.findall(row)) == self.width
+        ]
+        self.spans = [
+            (min(cell.start() for cell in cells), max(cell.end() for cell in cells))
+            for cells in zip(*full, strict=True)
+        ]
+
+    def __call__(self, line: str) -> list[str]:
+        words = [word.strip('"') for word in WORDS.findall(line)]
+        phrases = list(PHRASES.finditer(line))
+        if self.aligned and len(phrases) == self.width:
+            return [phrase[0].strip('"') for phrase in phrases]
+        if not any(map(is_number, words)) or line.startswith("#"):
+            cells = _heading(words, self.width)
+        else:
+            cells = _join_words(words) if self.joins_words or self.aligned else words
+        if len(cells) != self.width and self.aligned and len(phrases) < self.width:
+            return self._by_position(phrases) or cells
+        return cells
+
+    def _by_position(self, phrases: list[re.Match[str]]) -> list[str] | None:
+        """A short row of an aligned table: each cell goes to the column that it stands in."""
+        cells = [""] * self.width
+        for phrase in phrases:
+            overlaps = [
+                min(end, phrase.end()) - max(start, phrase.start()) for start, end in self.spans
+            ]
+            column = overlaps.index(max(overlaps))
+            if cells[column]:
+                return None
+            cells[column] = phrase[0]
+        return cells
+
+
+def _is_uneven(rows: list[str], runs: int) -> bool:
+    """Whether rows with the usual runs of words and numbers differ in their count of words."""
+    split = [WORDS.findall(row) for row in rows]
+    alike = [words for words in split if len(_join_words(words)) == runs]
+    return len(set(map(len, alike))) > 1
+
+
+def _join_words(words: list[str]) -> list[str]:
+    def stands_alone(word: str) -> bool:
+        return is_number(word) or word in ("NA", "NaN") or word.startswith('"')
+
+    return [
+        cell
+        for alone, run in groupby(words, key=stands_alone)
+        for cell in (run if alone else [" ".join(run)])
+    ]
+
+
+def _heading(words: list[str], width: int) -> list[str]:
+    """Group a line of words into `width` names: units follow a name, and capitals start one."""
+    if len(words) <= width:
+        return words
+    whole = " ".join(words)
+    for starts_name in (
+        r" (?![(\[])(?![^(\[]*[)\]])",
+        r" (?=[A-ZÀ-ÞА-Я])(?![^(\[]*[)\]])",
+        r"(?<=[)\]]) ",
+    ):
+        if len(names := re.split(starts_name, whole.removeprefix("# "))) == width:
+            return names
+    return [whole]

@@ -1,0 +1,152 @@
+"""Stage 4: from cells to numbers and categories."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from decimal import Decimal
+
+from stepsolver import limits
+from stepsolver.dataset import Item, Numeric, folded
+from stepsolver.errors import DataError, listing, quoted
+from stepsolver.options import Options
+from stepsolver.reading.notes import Notes
+from stepsolver.reading.numbers import is_gap, is_number, parse, to_series, value_of
+from stepsolver.reading.table import Field, Table
+from stepsolver.reading.text import clean
+
+# Plain numbers that need a decimal point, and those that could also be thousands.
+NEEDS_POINT = re.compile(r"^-?+(?![1-9][0-9]{0,2}\.[0-9]{3}$)[0-9]*+\.[0-9]++$", re.MULTILINE)
+EITHER_WAY = re.compile(r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$", re.MULTILINE)
+
+
+def decide_decimal_mark(table: Table, in_use: Sequence[Field], options: Options) -> str:
+    """One mark for the whole file. The columns in use are asked first."""
+    if mark := table.decimal_mark or options.decimal_mark:
+        return mark
+    doubtful: list[tuple[Field, str]] = []
+    for fields in (in_use, [field for field in table.fields if field not in in_use]):
+        votes = {".": 0, ",": 0}
+        for field in (field for field in fields if field.is_numeric):
+            text = "\n".join(field.cells)
+            if "." in text and NEEDS_POINT.search(text):
+                votes["."] += len(NEEDS_POINT.findall(text)) if "," in text else 1
+            elif "." in text and fields is in_use and (found := EITHER_WAY.search(text)):
+                doubtful.append((field, found[0]))
+            for cell, count in field.odd.items():
+                if (written := parse(cell)) and len(written.readings) == 1:
+                    votes[next(iter(written.readings))] += count
+                elif written and written.is_ambiguous and fields is in_use:
+                    doubtful.append((field, cell))
+        if any(votes.values()):
+            return max(votes, key=lambda mark: votes[mark])
+    for field, cell in doubtful:
+        if table.delimiter == ";" or ("," in cell and table.delimiter != ","):
+            raise DataError(
+                f"{table.place(field, cell)}: {quoted(cell)} could be a decimal or a number of "
+                'thousands. Say which sign is the decimal mark: --decimal-mark "." or '
+                '--decimal-mark ",".'
+            )
+    return "," if table.delimiter == ";" else "."
+
+
+def read_numeric(table: Table, field: Field, mark: str) -> Numeric:
+    spellings = list(dict.fromkeys(field.cells)) if mark == "," else list(field.odd)
+    plain = {}
+    for cell in spellings:
+        try:
+            plain[cell] = f"{value_of(cell, mark, ''):f}"
+        except DataError as error:
+            raise DataError(f"{table.place(field, cell)}{error}{_way_out(field, cell)}") from None
+    _check_units(table, field)
+    cells = list(map(plain.get, field.cells, field.cells)) if plain else field.cells
+    return Numeric(field.name, to_series(cells))
+
+
+def _way_out(field: Field, cell: str) -> str:
+    if is_number(cell):
+        return ""
+    if not field.is_numeric:
+        return (
+            " This column must hold numbers. For categories as predictors, use `stepsolver dummy`."
+        )
+    return f" Correct it or, if it marks a gap, use --missing {quoted(cell)}."
+
+
+def _check_units(table: Table, field: Field) -> None:
+    """85% beside 0.9, or dollars beside euros, are not on one scale."""
+    units = {written.unit: cell for cell in field.odd if (written := parse(cell)) and written.unit}
+    clash = list(units.values())
+    if list(units) == ["%"]:
+        clash += [c for c in field.cells if re.fullmatch(r"0?[.,]\d*[1-9]\d*", c)][:1]
+    if len(clash) > 1:
+        raise DataError(
+            f"{table.place(field, clash[1])}: {quoted(clash[1])} and {quoted(clash[0])} seem to "
+            "be in different units. Write the whole column in one."
+        )
+
+
+def label_key(label: str) -> str:
+    return folded(label).rstrip(". ") or label
+
+
+def read_item(table: Table, field: Field, mark: str, options: Options, notes: Notes) -> Item:
+    spellings = list(dict.fromkeys(field.cells))
+    are_codes = field.is_numeric and all(map(is_number, spellings))
+    groups: dict[str | Decimal, list[str]] = {}
+    for cell in spellings:
+        key: str | Decimal = clean(cell)
+        if not options.exact_labels:
+            key = (
+                value_of(cell, mark, table.place(field, cell))
+                if are_codes
+                else label_key(clean(cell))
+            )
+        groups.setdefault(key, []).append(cell)
+        if len(groups) > limits.COEFFICIENTS:
+            raise DataError(
+                f"{quoted(field.name)} has {len(spellings):,} categories. Each needs a "
+                f"coefficient, and the limit is {limits.COEFFICIENTS}. Group them, or choose "
+                "other predictors with --x."
+            )
+    if len(groups) == 1:
+        raise DataError(
+            f"{quoted(field.name)} has only one category, {quoted(spellings[0])}, so there is "
+            "nothing to compare it with. Add rows of another, or choose other predictors with --x."
+        )
+    if not options.exact_labels:
+        for group in groups.values():
+            _check_merge(table, field, group, "yes" in groups, notes)
+    codes = {cell: code for code, group in enumerate(groups.values()) for cell in group}
+    categories = tuple(clean(group[0]) for group in groups.values())
+    return Item(field.name, categories, bytes(map(codes.__getitem__, field.cells)))
+
+
+def _check_merge(table: Table, field: Field, group: list[str], has_yes: bool, notes: Notes) -> None:
+    if is_gap(clean(group[0])):
+        raise DataError(
+            f"{table.place(field, group[0])}: {quoted(group[0])} could be a gap or a category. "
+            f"Use --missing {quoted(group[0])} to drop its rows, or --exact-labels to keep it."
+        )
+    labels = list(dict.fromkeys(map(clean, group)))
+    cases = {unicodedata.normalize("NFKC", label).rstrip(". "): label for label in labels}
+    if len(cases) > 1 and not is_number(labels[0]):
+        letters = sum(map(str.isalpha, labels[0]))
+        is_code = letters <= 2 and not (has_yes and label_key(labels[0]) == "no")
+        if is_code or not all(map(_is_ordinary_case, cases)):
+            first, second, *_ = cases.values()
+            cell = next(cell for cell in group if clean(cell) == second)
+            raise DataError(
+                f"{table.place(field, cell)}: {quoted(second)} and {quoted(first)} differ only in "
+                "letter case. If they are different categories, use --exact-labels; if not, "
+                "spell them alike."
+            )
+    if len(labels) > 1:
+        others = listing(list(map(quoted, labels[1:])))
+        notes.remark(
+            f"In {field.name}, {others} {'count' if labels[2:] else 'counts'} as {quoted(labels[0])}."
+        )
+
+
+def _is_ordinary_case(label: str) -> bool:
+    words = re.findall(r"[^\W\d_]+", label)
+    return all(word in (word.lower(), word.upper(), word.capitalize()) for word in words)

@@ -1,0 +1,92 @@
+"""Mathematics on one line of plain text, in Unicode or in ASCII."""
+
+import unicodedata
+
+from stepsolver.document.blocks import Text
+from stepsolver.document.maths import (
+    TIGHT,
+    Fenced,
+    Mark,
+    Node,
+    Numeral,
+    Operator,
+    Radical,
+    Raised,
+    Row,
+    Stacked,
+    Summed,
+    is_atom,
+)
+from stepsolver.engine.formula import Symbol
+
+GREEK = {"α": "alpha", "β": "beta", "ε": "epsilon", "σ": "sigma", "φ": "phi", "Δ": "Delta"}
+SUBSCRIPT = str.maketrans("0123456789()", "₀₁₂₃₄₅₆₇₈₉₍₎")
+SUPERSCRIPT = str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+ACCENTS = {"": "", "bar": "\N{COMBINING MACRON}", "hat": "\N{COMBINING CIRCUMFLEX ACCENT}"}
+ASCII = str.maketrans(
+    {
+        "−": "-",
+        "×": "*",
+        "≈": "~",
+        "≥": ">=",
+        "≠": "!=",
+        "±": "+/-",
+        "′": "'",
+        "…": "...",
+        "√": "sqrt",
+    }
+    | GREEK
+)
+
+
+def flat(row: Row, ascii_only: bool = False) -> str:
+    if ascii_only:
+        return "".join(map(_ascii, row)).translate(ASCII)
+    return "".join(map(_unicode, row))
+
+
+def flat_text(text: Text, ascii_only: bool = False) -> str:
+    return "".join(part if isinstance(part, str) else flat(part, ascii_only) for part in text)
+
+
+def _unicode(node: Node) -> str:
+    match node:
+        case Symbol(base, sub, sup, accent, suffix):
+            letter = unicodedata.normalize("NFC", base + ACCENTS[accent])
+            return letter + sub.translate(SUBSCRIPT) + sup.translate(SUPERSCRIPT) + suffix
+        case Numeral(text) | Mark(text):
+            return text
+        case Operator(sign):
+            return f" {sign} "
+        case Fenced(body):
+            return f"({flat(body)})"
+        case Stacked(top, bottom):
+            return f"{flat(top)} / {flat(bottom)}"
+        case Radical(body):
+            return f"√{flat(body)}" if is_atom(body) else f"√({flat(body)})"
+        case Raised(base, exponent):
+            return flat(base) + str(exponent).translate(SUPERSCRIPT)
+        case Summed(body):
+            return f"Σ{flat(body)}"
+
+
+def _ascii(node: Node) -> str:
+    match node:
+        case Symbol(base, sub, sup, accent, suffix):
+            star, power = "*" * sup.startswith("*"), sup.removeprefix("*")
+            name = base + "_" * (base in GREEK and sub.isalpha()) + sub
+            name = {"": name, "bar": f"mean({name})", "hat": f"{base}_hat{sub}"}[accent]
+            return name + star + (f"^{power}" if power else "") + suffix
+        case Fenced(body):
+            return f"({flat(body, True)})"
+        case Stacked(top, bottom):
+            return f"{flat(top, True)} / {flat(bottom, True)}"
+        case Radical(body):
+            return f"sqrt({flat(body, True)})"
+        case Raised(base, exponent):
+            return f"{flat(base, True)}^{exponent}"
+        case Summed(()):
+            return "Sum"
+        case Summed((Fenced(body),)) | Summed(body):
+            return f"sum({flat(body, True)})"
+    return "*" if node == TIGHT else _unicode(node)

@@ -1,0 +1,141 @@
+"""The plain-text key. Its layout depends on nothing but the document."""
+
+import re
+from collections.abc import Iterator
+
+from rich.cells import cell_len
+
+from stepsolver.document.blocks import (
+    Block,
+    Document,
+    Equations,
+    Heading,
+    Matrix,
+    Paragraph,
+    Plot,
+    Room,
+    Table,
+    Text,
+)
+from stepsolver.document.breaks import break_chain, split_table
+from stepsolver.document.maths import Row
+from stepsolver.render.character_plot import character_plot
+from stepsolver.render.flat import flat, flat_text
+
+WIDTH = 80
+WIDEST_TABLE = 120
+INDENT = "  "
+GLUE = "\0"  # stands for a space inside inline maths, where a line must not break
+
+StyledLine = tuple[str, str]  # a line, and how a terminal colours it
+STYLES = {Heading: "bold cyan", Equations: "green", Matrix: "green"}
+
+
+def write(document: Document, ascii_only: bool = False) -> str:
+    return "".join(line + "\n" for line, _ in styled_lines(document, ascii_only))
+
+
+def styled_lines(document: Document, ascii_only: bool) -> Iterator[StyledLine]:
+    writer = _Writer(ascii_only)
+    for line in writer.underlined((document.title,), "="):
+        yield line, STYLES[Heading]
+    for block in document.blocks:
+        yield "", ""
+        for line in writer.lines(block):
+            yield line.rstrip(), STYLES.get(type(block), "")
+
+
+def pad(text: str, width: int, right: bool = False) -> str:
+    space = " " * (width - cell_len(text))
+    return space + text if right else text + space
+
+
+class _Writer:
+    def __init__(self, ascii_only: bool) -> None:
+        self.ascii_only = ascii_only
+
+    def lines(self, block: Block) -> list[str]:
+        match block:
+            case Heading(text):
+                return self.underlined(text, "-")
+            case Paragraph(text):
+                return self._wrapped(text)
+            case Equations():
+                return self._equations(block)
+            case Table():
+                widths = [width + 3 for width in self._widths(block)]
+                parts = split_table(block, widths, WIDEST_TABLE - 1)
+                return [line for part in parts for line in ("", *self._table(part))][1:]
+            case Matrix():
+                return self._matrix(block)
+            case Room(lines):
+                return [""] * (lines - 1)
+            case Plot():
+                return character_plot(block, self.ascii_only)
+
+    def underlined(self, text: Text, rule: str) -> list[str]:
+        lines = self._wrapped(text)
+        return [*lines, rule * max(map(cell_len, lines))]
+
+    def _flat(self, row: Row) -> str:
+        return flat(row, self.ascii_only)
+
+    def _wrapped(self, text: Text) -> list[str]:
+        whole = "".join(p if isinstance(p, str) else self._flat(p).replace(" ", GLUE) for p in text)
+        lines = [""]
+        for word in filter(None, whole.split(" ")):
+            word = word.replace(GLUE, " ")
+            pieces = (
+                [word] if cell_len(word) <= WIDTH else re.findall(r".{1,40}(?: |$)|.{1,40}", word)
+            )
+            for piece in map(str.strip, pieces):
+                if lines[-1] and cell_len(lines[-1]) + 1 + cell_len(piece) > WIDTH:
+                    lines.append("")
+                lines[-1] += " " * bool(lines[-1]) + piece
+        return lines
+
+    def _equations(self, block: Equations) -> list[str]:
+        lines: list[str] = []
+        was_long = False
+        for chain in block.chains:
+            broken = break_chain(chain, WIDTH - len(INDENT), lambda row: cell_len(self._flat(row)))
+            if lines and (was_long or len(broken) > 1):
+                lines.append("")
+            was_long = len(broken) > 1
+            hang = cell_len(self._flat(broken[0].left))
+            for line in broken:
+                left = pad(self._flat(line.left), hang + 2 * line.continues)
+                note = f"    ({line.note})" if line.note else ""
+                note = note.replace("−", "-") if self.ascii_only else note
+                lines.append(INDENT + left + self._flat(line.right) + note)
+        return lines
+
+    def _cells(self, table: Table) -> list[list[str]]:
+        return [
+            [flat_text(cell, self.ascii_only) for cell in row] for row in (table.head, *table.rows)
+        ]
+
+    def _widths(self, table: Table) -> list[int]:
+        columns = zip(*self._cells(table), strict=True)
+        # A column that is left blank needs room to write in.
+        return [max(*map(cell_len, cells), 0 if any(cells[1:]) else 8) for cells in columns]
+
+    def _table(self, table: Table) -> list[str]:
+        widths = self._widths(table)
+        head, *rows = (
+            "| " + " | ".join(map(pad, cells, widths, table.numeric)) + " |"
+            for cells in self._cells(table)
+        )
+        return [head, "|" + "|".join("-" * (width + 2) for width in widths) + "|", *rows]
+
+    def _matrix(self, matrix: Matrix) -> list[str]:
+        cells = [[self._flat(cell) for cell in row] for row in matrix.rows]
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        sign = matrix.sign.replace("≈", "~") if self.ascii_only else matrix.sign
+        label = f"{self._flat(matrix.name)} {sign} "
+        return [
+            INDENT
+            + pad(label if place == 0 else "", cell_len(label))
+            + f"[ {'  '.join(map(str.rjust, row, widths))} ]"
+            for place, row in enumerate(cells)
+        ]
