@@ -163,7 +163,8 @@ def _table(columns: list[tuple[str, list[Any]]], options: Options) -> Table:
     for name, values in columns:
         if len(values) < rows and not options.wide:
             raise DataError(
-                f"{quoted(name)} has {counted(len(values), 'value')}, and another column has {rows:,}."
+                f"{quoted(name)} has {counted(len(values), 'value')}, and another column has "
+                f"{rows:,}."
             )
     cells = [
         (name, [*map(_cell, values), *[""] * (rows - len(values))]) for name, values in columns

@@ -78,5 +78,10 @@ class Solution(Mapping[str, float | None]):
     def __str__(self) -> str:
         return self.to_bytes().decode()
 
+    def _repr_html_(self) -> str:
+        from stepsolver.render.html import fragment
+
+        return fragment(self.document("html"))
+
     def __repr__(self) -> str:
         return f"<Solution: {self.options.method}, {len(self)} steps>"

@@ -61,7 +61,8 @@ GROUPS = {
             "--output",
             metavar="FILE",
             type=click.Path(),
-            help="Write to a file. Its extension picks the format: .txt, .pdf, .docx, .html, .tex, .md or .json.",
+            help="Write to a file. Its extension picks the format: .txt, .pdf, .docx, .html, "
+            ".tex, .md or .json.",
         ),
     ],
     "The method": [
@@ -76,7 +77,8 @@ GROUPS = {
         _option(
             "--given",
             metavar="FIGURES",
-            help="In place of FILE, as name=value,...: mean_x, mean_y, sx, sy, r (n optional), or n, sum_x, sum_y, sum_xy, sum_xx (sum_yy optional).",
+            help="In place of FILE, as name=value,...: mean_x, mean_y, sx, sy, r (n optional), "
+            "or n, sum_x, sum_y, sum_xy, sum_xx (sum_yy optional).",
         ),
         _option(
             "--baseline",

@@ -75,6 +75,14 @@ class Digits:
             and (result not in self._longer or _rounds_to(value, self._longer[result]))
         )
 
+    def results_give(self, line: Quantity) -> bool:
+        """Whether the line's result would come out from its operands' results, uncarried."""
+        assert line.formula is not None
+        plain = rewrite(
+            line.formula, lambda q: Constant(q.shown) if isinstance(q, Quantity) else None
+        )
+        return round_to(calculate(plain), line.places) == line.shown
+
     def _mend(self, result: Quantity, formula: Formula) -> bool:
         changed = False
         while not self.gives(formula, result):

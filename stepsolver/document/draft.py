@@ -24,9 +24,13 @@ class Figure:
 
 @dataclass(frozen=True)
 class Linear:
-    """Carried numbers, each with the symbol it multiplies."""
+    """Carried numbers, each with the symbol it multiplies.
+
+    With `reproducing`, the results stand in for the carried numbers if they give those lines too.
+    """
 
     terms: Sequence[tuple[Quantity, Formula | None]]
+    reproducing: Sequence[Quantity] | None = None
 
 
 @dataclass(frozen=True)

@@ -86,15 +86,19 @@ class _Setter:
         return lay_out(inline)
 
     def _relation(self, relation: d.Relation) -> Chain:
-        def side(part: Formula | d.Linear | None) -> Row:
-            if isinstance(part, d.Linear):
-                return linear((self.digits.carried(q), symbol) for q, symbol in part.terms)
-            return lay_out(part) if part else ()
+        (left, left_exact), (right, right_exact) = map(self._side, (relation.left, relation.right))
+        return Chain(left, [(relation.sign if left_exact and right_exact else "≈", right)])
 
-        sides = (relation.left, relation.right)
-        numbers = [q for part in sides if isinstance(part, d.Linear) for q, _ in part.terms]
-        sign = relation.sign if all(map(self.digits.is_exact, numbers)) else "≈"
-        return Chain(side(relation.left), [(sign, side(relation.right))])
+    def _side(self, side: Formula | d.Linear | None) -> tuple[Row, bool]:
+        """The side, and whether every number in it is exact."""
+        if not isinstance(side, d.Linear):
+            return lay_out(side) if side else (), True
+        short = side.reproducing is not None and all(
+            map(self.digits.results_give, side.reproducing)
+        )
+        figures = {q: q.shown if short else self.digits.carried(q) for q, _ in side.terms}
+        exact = all(Number.of(figure) == q.exact for q, figure in figures.items())
+        return linear((figures[q], symbol) for q, symbol in side.terms), exact
 
     def _working(self, working: d.Working) -> Iterator[Block]:
         def reason(line: Quantity | d.Relation) -> str:

@@ -13,7 +13,8 @@ def fit_step(analysis: Analysis) -> list[Section]:
         return []
     if fit.r_squared.defined:
         answer = say(
-            "{r2} is {value}, and {adjusted} after adjustment. The residual standard deviation is {s}.",
+            "{r2} is {value}, and {adjusted} after adjustment. The residual standard deviation "
+            "is {s}.",
             r2=fit.r_squared.name,
             value=wording.final(analysis, fit.r_squared),
             adjusted=wording.final(analysis, fit.adjusted),
@@ -81,7 +82,8 @@ def measures(analysis: Analysis, fit: Fit) -> list[Piece]:
         Working([fit.df, fit.variance, fit.residual_sd]),
         pose(
             "{r2} is the share of the variation that is explained. It never falls when a term is "
-            "added, even a useless one, so the {adjusted} {star} allows for the degrees of freedom.",
+            "added, even a useless one, so the {adjusted} {star} allows for the degrees of "
+            "freedom.",
             r2=fit.r_squared.name,
             adjusted=adjusted,
             star=fit.adjusted.name,

@@ -146,8 +146,8 @@ def _one_test(analysis: Analysis, test: CoefficientTest, level: Level) -> Iterat
     yield Working([test.se, test.t, test.p])
     if test.p.defined:
         yield say(
-            "The size of {t} is {above} {star} and the {p} is {below} {alpha}, so we {reject} {h0}. "
-            "There is {evidence} at the {level} level that {claim}.",
+            "The size of {t} is {above} {star} and the {p} is {below} {alpha}, so we {reject} "
+            "{h0}. There is {evidence} at the {level} level that {claim}.",
             t=test.t.name,
             above="above" if test.significant else "not above",
             star=level.t.name,
@@ -207,8 +207,8 @@ def _summary(analysis: Analysis, slopes: list[CoefficientTest]) -> Piece:
     return paragraph(
         *(
             phrase(
-                "The coefficient of {name} is {verdict} at the {level} level ({t} is {t_value}, {p} "
-                "{p_value}), and its {confidence} confidence interval is {low} to {high}.",
+                "The coefficient of {name} is {verdict} at the {level} level ({t} is {t_value}, "
+                "{p} {p_value}), and its {confidence} confidence interval is {low} to {high}.",
                 name=_name(test),
                 verdict="significant" if test.significant else "not significant",
                 level=percent(analysis, tail=True),
@@ -256,10 +256,10 @@ def _anova(analysis: Analysis, tests: Tests, fit: Fit) -> Section:
             for v in analysis.equation.variables
         )
         conclusion = phrase(
-            "There is {evidence} at the {level} level that the {noun} in {xs} helps to predict {y}",
+            "There is {evidence} at the {level} level that {xs}{help} to predict {y}",
             evidence="evidence" if tests.significant else "not enough evidence",
             level=percent(analysis, tail=True),
-            noun=noun,
+            help=", taken together, help" if len(analysis.equation.variables) > 1 else " helps",
             xs=series(names),
             y=wording.y_name(analysis),
         )

@@ -177,7 +177,7 @@ def inverse_step(analysis: Analysis) -> list[Section]:
     if inverse.slope.defined:
         answer = [
             say("The line of {x} on {y} is", **names),
-            Working([Relation(x_hat, Linear(terms))]),
+            Working([Relation(x_hat, Linear(terms, reproducing=()))]),
         ]
         exact = [wording.final(analysis, estimate) for estimate, _ in terms]
         if any(len(figure) > 1 for figure in exact):

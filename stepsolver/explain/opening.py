@@ -26,8 +26,8 @@ from stepsolver.methods.simple import Line, R, X
 MOST_IN_TITLE = 3
 
 PLANS = {
-    "correlation": "The intercept {a} needs the slope {b}, and {b} needs the correlation {r} and the "
-    "two standard deviations, so we start from the means and work up.",
+    "correlation": "The intercept {a} needs the slope {b}, and {b} needs the correlation {r} and "
+    "the two standard deviations, so we start from the means and work up.",
     "deviations": "The intercept {a} needs the slope {b}, and {b} comes from the deviations of {x} "
     "and {y} from their means, so we start from the means and work up.",
     "sums": "The slope {b} comes straight from the totals of the data and of their squares and "

@@ -170,7 +170,8 @@ class _Plotter:
         plot = self._plot(
             (numeric_scale(self.fitted_name, reach), fitted),
             (numeric_scale(self.y_name, reach), self.y),
-            f"{self.y_name} against its fitted values. The closer the points lie to the diagonal, the better the fit.",
+            f"{self.y_name} against its fitted values. The closer the points lie to the "
+            f"diagonal, the better the fit.",
             ("line", "perfect fit", [(min(reach), min(reach)), (max(reach), max(reach))]),
             ("prediction", "prediction", marked),
         )
@@ -183,7 +184,8 @@ class _Plotter:
         plot = self._plot(
             (x_scale, fitted),
             (numeric_scale("Residual", [*residuals.ends, nought]), residuals),
-            f"The residuals against the fitted values. If the {wording.noun(self.analysis)} suits the "
+            f"The residuals against the fitted values. If the {wording.noun(self.analysis)} "
+            f"suits the "
             "data, they scatter evenly about 0, with no curve and no funnel.",
             ("line", "zero", [(x_scale.low, nought), (x_scale.high, nought)]),
         )

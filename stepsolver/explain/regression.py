@@ -34,11 +34,13 @@ EPSILON = Symbol("ε")
 def regression_steps(analysis: Analysis, regression: Regression) -> list[Section]:
     full = regression.full
     answer = wording.equation_answer(analysis)
-    meanings = (
+    meanings = [
         phrase("{x} is {meaning}", x=term.column, meaning=_meaning(term))
         for term in analysis.equation.terms
-    )
-    answer.insert(1, say("Here {meanings}.", meanings=series(meanings)))
+        if _meaning(term) != term.column.key
+    ]
+    if meanings:
+        answer.insert(1, say("Here {meanings}.", meanings=series(meanings)))
     if analysis.options.method == "dummy" and "interpret" not in analysis.parts:
         answer += effects(analysis)
     solving = Section(

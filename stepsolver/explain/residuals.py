@@ -35,9 +35,9 @@ def residual_step(analysis: Analysis) -> list[Section]:
     extreme = [residuals.deleted.row] if residuals.deleted else []
     pieces: list[Piece] = [
         pose(
-            "A residual {e} is the observed value less the fitted one, {fitted}, and {standardized} "
-            "is that in standard deviations. The leverage {h} measures how strongly a row pulls "
-            "its own fitted value.",
+            "A residual {e} is the observed value less the fitted one, {fitted}, and "
+            "{standardized} is that in standard deviations. The leverage {h} measures how "
+            "strongly a row pulls its own fitted value.",
             e=e,
             fitted=equation.fitted,
             standardized=standardized,

@@ -40,8 +40,8 @@ def scores_step(analysis: Analysis) -> list[Section]:
         pose(
             "Coefficients depend on which category is the baseline, and scores do not. A score {c} "
             "is the category's coefficient (0 for the baseline) less the item's mean coefficient "
-            "{m}, in which each category is weighted by its share of the rows. A prediction is then "
-            "{mean} plus one score from each item{numbers}.",
+            "{m}, in which each category is weighted by its share of the rows. A prediction is "
+            "then {mean} plus one score from each item{numbers}.",
             c=items[0].scores[0].name,
             m=items[0].mean.name,
             mean=sums.means[sums.y].name,

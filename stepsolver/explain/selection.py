@@ -90,7 +90,10 @@ def _notation(analysis: Analysis, regression: Regression) -> Piece:
     )
     if len(variables) == 1:
         return paragraph(ends)
-    between = phrase("Any other set has its own normal equations, taken from the same sums.")
+    between = phrase(
+        "Any other set is fitted as above, from the normal equations of its own {p} terms.",
+        p=Symbol("p"),
+    )
     if len(sums.terms) > MOST_ELIMINATED:
         return paragraph(ends, between, phrase("These fits are labelled M1, M2 and so on."))
     key = series(f"{variable.number} is {variable.name}" for variable in variables)
@@ -107,7 +110,7 @@ def _rounds(analysis: Analysis, selection: Selection, count: int) -> Iterator[Pi
                 lead = phrase("For {name}:", name=candidate.variable.name)
             elif len(worked) < len(each.candidates):
                 lead = phrase(
-                    "Try {action} each variable. For {name}:",
+                    "Try {action} each variable. The best to move is {name}:",
                     action=action,
                     name=candidate.variable.name,
                 )

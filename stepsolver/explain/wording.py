@@ -96,8 +96,10 @@ def fitted_form(analysis: Analysis, equation: Equation) -> Relation:
 
 
 def equation_answer(analysis: Analysis) -> list[Piece]:
-    equation = analysis.equation
-    pieces: list[Piece] = [Working([fitted_form(analysis, equation)])]
+    equation, predicted = analysis.equation, [each.value for each in analysis.predictions]
+    pieces: list[Piece] = [
+        Working([Relation(Y_HAT, Linear(_terms(analysis, equation), predicted))])
+    ]
     estimates = [equation.intercept, *equation.coefficients.values()]
     changed = [
         phrase("{name} is {value}", name=estimate.name, value=value)

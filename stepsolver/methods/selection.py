@@ -154,8 +154,7 @@ class _Search:
         left_over = left_over or ledger.solved(
             key + "ss_residual", name, self.sweep.left_over(toggled)
         )
-        df = ledger.let(
-            key + "df", replace(PHI_E, suffix=suffix), sums.n - len(terms) - 1, verbatim=True
-        )
+        p = ledger.given(key + "p", Symbol("p"), len(terms))
+        df = ledger.let(key + "df", replace(PHI_E, suffix=suffix), sums.n - p - 1, verbatim=True)
         self.trials[subset] = Trial(variables, left_over, df, coefficients)
         return self.trials[subset]

@@ -20,17 +20,17 @@ CONSTANT_Y = "every row has the same y, so there is no variation in y to explain
 class Notation:
     intercept: Symbol
     slope: Symbol
-    true_slope: Symbol = Symbol("β")
+    true_slope: Symbol
     intercept_last: bool = False
 
 
 NOTATIONS = {
-    "a+bx": Notation(Symbol("a"), Symbol("b")),
+    "a+bx": Notation(Symbol("a"), Symbol("b"), Symbol("β")),
     "b0+b1x": Notation(Symbol("b", "0"), Symbol("b", "1"), Symbol("β", "1")),
     "beta": Notation(
         Symbol("β", "0", accent="hat"), Symbol("β", "1", accent="hat"), Symbol("β", "1")
     ),
-    "mx+c": Notation(Symbol("c"), Symbol("m"), intercept_last=True),
+    "mx+c": Notation(Symbol("c"), Symbol("m"), Symbol("β"), intercept_last=True),
 }
 
 

@@ -48,7 +48,8 @@ def _category(item: Item, label: str, option: str) -> int:
         return code
     raise DataError(
         f"{option}: {quoted(item.name)} has no category {quoted(label)}."
-        f"{suggestion(label, item.categories)} It has {listing(list(map(quoted, item.categories)))}."
+        f"{suggestion(label, item.categories)} It has "
+        f"{listing(list(map(quoted, item.categories)))}."
     )
 
 
@@ -58,12 +59,14 @@ def _typed_number(text: str, mark: str, option: str) -> Decimal:
     if written and mark == "," and "." in text:
         if written.is_ambiguous:
             raise DataError(
-                f"{option}: {quoted(text)} could be a decimal or thousands. Write it with a comma or with no mark."
+                f"{option}: {quoted(text)} could be a decimal or thousands. Write it with a "
+                f"comma or with no mark."
             )
         mark = next(iter(written.readings))
     if written and mark not in written.readings:
         raise DataError(
-            f"{option}: {quoted(text)} is not one number. Use a decimal point, and repeat the option for each value."
+            f"{option}: {quoted(text)} is not one number. Use a decimal point, and repeat the "
+            f"option for each value."
         )
     return value_of(text, mark, option)
 
@@ -120,8 +123,9 @@ def with_baselines(predictors: list[Predictor], baselines: Sequence[str]) -> lis
         holders = [item for item in items if _code(item, text) is not None]
         if len(holders) > 1:
             raise DataError(
-                f"--baseline: {listing([quoted(item.name) for item in holders])} each have a category "
-                f"{quoted(text)}. Say which, as in --baseline {quoted(holders[0].name + '=' + text)}."
+                f"--baseline: {listing([quoted(item.name) for item in holders])} each have a "
+                f"category {quoted(text)}. Say which, as in --baseline "
+                f"{quoted(holders[0].name + '=' + text)}."
             )
         pairs = {holders[0].name: text} if holders else _pairs(text, items)
         if pairs is None:

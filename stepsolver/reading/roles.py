@@ -33,7 +33,8 @@ def find_field(fields: Sequence[Field], wanted: str) -> Field:
     if re.fullmatch(r"[0-9]{1,9}", wanted) and 1 <= int(wanted) <= len(fields):
         return fields[int(wanted) - 1]
     raise DataError(
-        f"There is no column {quoted(wanted)}.{suggestion(wanted, names)} The columns are {_names(fields)}."
+        f"There is no column {quoted(wanted)}.{suggestion(wanted, names)} The columns are "
+        f"{_names(fields)}."
     )
 
 
@@ -152,7 +153,8 @@ class _Chooser:
         if self.options.method == "simple":
             if len(numeric) + (has_x or bool(headed_x)) > 2:
                 raise self._ask(
-                    "`simple` needs one x and one y, and there are more columns of numbers than that.",
+                    "`simple` needs one x and one y, and there are more columns of numbers than "
+                    "that.",
                     others[:1],
                     numeric[-1],
                 )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, islice
 
+from stepsolver.dataset import folded
 from stepsolver.errors import quoted
 from stepsolver.reading.numbers import PLAIN, is_gap, is_number
 
@@ -15,10 +16,11 @@ NOT_PLAIN = re.compile(rf"^(?!{PLAIN}$).*$", re.MULTILINE)
 KINDS_SAMPLED = 2000
 
 IDENTIFIER = re.compile(
-    r"|#|(no|nr|n°|nº|№|num|number|s\.? ?no|sl\.? ?no|serial|id|index|idx|row|rownames|obs|observation|case"
-    r"|sample|student|pupil|subject|participant|respondent|patient|person|name|record|entry|unnamed: \d+"
-    r"|\.\.\.1|番号|出席番号|学籍番号|学号|序号|编号|번호)\.?"
-    r"|.+[ _.-](id|no|nr|#)\.?|(student|pupil|sample|row|case|subject|serial|roll|obs)[ _.]?(id|no|number)",
+    r"|#|(no|nr|n°|nº|№|num|number|sl?\.? ?no|serial|id|index|idx|row|rownames|obs|observation"
+    r"|case|sample|student|pupil|subject|participant|respondent|patient|person|name|record|entry"
+    r"|unnamed: \d+|\.\.\.1|番号|出席番号|学籍番号|学号|序号|编号|번호)\.?"
+    r"|.+[ _.-](id|no|nr|#)\.?"
+    r"|(student|pupil|sample|row|case|subject|serial|roll|obs)[ _.]?(id|no|number)",
     re.IGNORECASE,
 )
 
@@ -70,7 +72,11 @@ class Field:
 
     @property
     def is_distinct(self) -> bool:
-        return len(self.values) == self.filled
+        """Whether no value repeats, in any spelling."""
+        if len(self.values) < self.filled:
+            return False
+        words = [cell for cell in islice(self.odd, KINDS_SAMPLED) if len(cell) > 1]
+        return len(set(map(folded, words))) == len(words)
 
     @property
     def has_identifier_header(self) -> bool:

@@ -12,13 +12,14 @@ from stepsolver.reading.table import Field, Table
 
 # Words that only ever head a summary, and words that may also be a category or a name.
 SURE = re.compile(
-    r"\W*(?:(?:grand |sub-?|column |class )?(?:totals?|sums?|means?)|σ|∑|σ ?=|summe|gesamt|insgesamt"
+    r"\W*(?:(?:grand |sub-?|column |class )?(?:totals?|sums?|means?)|σ|∑|summe|gesamt|insgesamt"
     r"|mittelwert|totale|totaal|somme|suma|soma|итого|всего|сумма|合計|総計|小計|計|合计|总计|平均値?|합계"
     r"|std\.? ?dev\.?|standard deviation|variance|median)(?: ?\(.*\))?\W*"
 )
 POSSIBLE = re.compile(
-    r"\W*(?:(?:class )?averages?|avg|sd|stdev|std|min|max|minimum|maximum|count|n|all|overall|moyenne"
-    r"|media|promedio|durchschnitt|среднее|평균|.+ (?:total|average|mean)|(?:total|sum|mean|average) .+)\W*"
+    r"\W*(?:(?:class )?averages?|avg|sd|stdev|std|min|max|minimum|maximum|count|n|all"
+    r"|overall|moyenne|media|promedio|durchschnitt|среднее|평균"
+    r"|.+ (?:total|average|mean)|(?:total|sum|mean|average) .+)\W*"
 )
 FEWEST_TO_TRUST = 4  # rows above an unlabelled total; with fewer, a match may be chance
 MOST_SUBTOTALS = 200

@@ -50,6 +50,11 @@ class SpaceSplitter:
         phrases = list(PHRASES.finditer(line))
         if self.aligned and len(phrases) == self.width:
             return [phrase[0].strip('"') for phrase in phrases]
+        if self.aligned and 1 < len(phrases) < self.width and not NEIGHBOURS.search(line):
+            # A header whose names run together has a word for each column; a short row has not.
+            placed = self._by_position(phrases)
+            if placed and (len(words) != self.width or placed[0] == ""):
+                return placed
         if not any(map(is_number, words)) or line.startswith("#"):
             cells = _heading(words, self.width)
         else:

@@ -108,14 +108,14 @@ def read_item(table: Table, field: Field, mark: str, options: Options, notes: No
                 f"coefficient, and the limit is {limits.COEFFICIENTS}. Group them, or choose "
                 "other predictors with --x."
             )
+    if not options.exact_labels:
+        for group in groups.values():
+            _check_merge(table, field, group, "yes" in groups, notes)
     if len(groups) == 1:
         raise DataError(
             f"{quoted(field.name)} has only one category, {quoted(spellings[0])}, so there is "
             "nothing to compare it with. Add rows of another, or choose other predictors with --x."
         )
-    if not options.exact_labels:
-        for group in groups.values():
-            _check_merge(table, field, group, "yes" in groups, notes)
     codes = {cell: code for code, group in enumerate(groups.values()) for cell in group}
     categories = tuple(clean(group[0]) for group in groups.values())
     return Item(field.name, categories, bytes(map(codes.__getitem__, field.cells)))
@@ -143,7 +143,8 @@ def _check_merge(table: Table, field: Field, group: list[str], has_yes: bool, no
     if len(labels) > 1:
         others = listing(list(map(quoted, labels[1:])))
         notes.remark(
-            f"In {field.name}, {others} {'count' if labels[2:] else 'counts'} as {quoted(labels[0])}."
+            f"In {field.name}, {others} {'count' if labels[2:] else 'counts'} as "
+            f"{quoted(labels[0])}."
         )
 
 

@@ -3,11 +3,9 @@
 import io
 import re
 import zipfile
-import zlib
 from datetime import datetime
 
 from python_calamine import (
-    CalamineError,
     CalamineWorkbook,
     CellError,
     SheetTypeEnum,
@@ -40,7 +38,9 @@ def split_workbook(data: bytes, wanted: str | None, notes: Notes) -> Grid:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         name = _choose_sheet(book, wanted, notes)
         sheet = book.get_sheet_by_name(name, load_merged_cells=ODS_SIGNATURE not in data[:100])
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+    except (DataError, MemoryError, KeyboardInterrupt):
+        raise
+    except BaseException:  # damage surfaces as many kinds of error, a Rust panic among them
         raise DataError(
             "The file is not a workbook that can be opened: it may be damaged, protected by a "
             "password, or another kind of document. Save the table as CSV or xlsx."
@@ -55,7 +55,7 @@ def split_workbook(data: bytes, wanted: str | None, notes: Notes) -> Grid:
             [list(map(_text, row)) for row in chunk], range(first + 1, first + 1 + len(chunk))
         )
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-        # A label merged down over several rows belongs to each. A merged heading has no numbers beside it.
+        # A label merged down over several rows belongs to each. A heading has no numbers by it.
         if (
             left < len(grid.columns)
             and top < len(rows)

@@ -1,0 +1,112 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+COMMAND = [sys.executable, "-m", "stepsolver"]
+
+
+@pytest.mark.parametrize(
+    ("call", "words", "status"),
+    [
+        ("simple dta.csv", 'Did you mean "data.csv"', 1),
+        ("simple .", "is a folder", 1),
+        ("simple data.csv --x Corect", 'Did you mean "Correct"', 1),
+        ("simple data.csv --predict soon", '"soon" is not a number', 1),
+        ("simple data.csv --predict 15,16", "repeat the option", 1),
+        ("simple data.csv --omit 11", "from 1 to 10", 1),
+        ("simple grades.csv", "stepsolver dummy", 1),
+        ("dummy grades.csv --predict Goood", 'Did you mean "Good"', 1),
+        ("dummy grades.csv --baseline Exellent", 'Did you mean "Excellent"', 1),
+        ("dummy clubs.csv --predict Math=Good", '"Club"', 1),
+        ("simple data.csv -o no/such/key.txt", "cannot be written", 1),
+        ("simple", "Give a FILE", 2),
+        ("simple data.csv --decimals 13", "0 to 12", 2),
+        ("simple data.csv --confidence 0.05", "95%", 2),
+        ("simple data.csv --show tests", 'Did you mean "test"', 2),
+        ("simple data.csv --show scores", "dummy", 2),
+        ("simple data.csv -o key.xyz", ".pdf", 2),
+        ("simple data.csv --format csv", "--check", 2),
+        ("simple data.csv --format text -o data.csv", "overwrite an input", 2),
+        ("multiple flats.csv --select stepwise --f-out 3", "--f-in", 2),
+    ],
+)
+def test_refusals(cli, call, words, status):
+    assert words in cli.refusal(*call.split(), status=status)
+
+
+def test_output_file(cli):
+    assert cli.key("simple", "data.csv", "-o", "key.txt", "--title", "Homework 5") == ""
+    before = Path("key.txt").read_text("utf-8")
+    assert before.startswith("Homework 5\n==========\n")
+    cli.refusal("simple", "grades.csv", "-o", "key.txt")
+    assert Path("key.txt").read_text("utf-8") == before
+
+
+def test_help_leads_with_the_common_options(cli):
+    text = cli.key("simple", "--help")
+    common = text[text.index("Common options") : text.index("The method")]
+    assert all(option in common for option in ("--x", "--y", "--predict", "--show", "-o"))
+    assert "stepsolver simple data.csv --predict 15" in text
+    assert cli.key("--version").startswith("stepsolver, version ")
+
+
+def test_redirected_bytes_ignore_the_environment(cli):
+    odd = {"COLUMNS": "30", "LC_ALL": "C", "PYTHONIOENCODING": "cp1252", "FORCE_COLOR": "1"}
+    result = subprocess.run(
+        [*COMMAND, "dummy", "grades.csv"], env=os.environ | odd, capture_output=True
+    )
+    assert result.stdout == cli.key("dummy", "grades.csv").encode()
+
+
+def test_a_closed_pipe_ends_quietly(cli):
+    process = subprocess.Popen(
+        [*COMMAND, "simple", "data.csv"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    )
+    process.stdout.close()
+    assert process.stderr.read() == b""
+    process.wait()
+
+
+def on_a_terminal(*arguments, **environment):
+    pty = pytest.importorskip("pty")
+    ours, theirs = pty.openpty()
+    env = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | environment
+    process = subprocess.Popen(
+        [*COMMAND, *arguments], stdout=theirs, stderr=subprocess.PIPE, env=env
+    )
+    os.close(theirs)
+    seen = b""
+    try:
+        while chunk := os.read(ours, 65536):
+            seen += chunk
+    except OSError:  # Linux signals the end of a terminal's output this way
+        pass
+    return seen.decode().replace("\r\n", "\n"), process.communicate()[1].decode()
+
+
+def test_a_terminal_gets_the_same_layout_in_colour(cli):
+    plain = cli.key("simple", "data.csv")
+    coloured, _ = on_a_terminal("simple", "data.csv", COLUMNS="40")
+    assert coloured != plain == re.sub(r"\x1b\[[\d;]*m", "", coloured)
+    assert on_a_terminal("simple", "data.csv", NO_COLOR="1")[0] == plain
+
+
+def test_a_pdf_is_never_written_to_a_terminal(cli):
+    shown, message = on_a_terminal("simple", "data.csv", "--format", "pdf")
+    assert (shown, "-o key.pdf" in message) == ("", True)
+
+
+def test_text_imports_no_export_library(cli):
+    result = subprocess.run(
+        [sys.executable, "-X", "importtime", *COMMAND[1:], "simple", "data.csv"],
+        capture_output=True,
+        text=True,
+    )
+    assert "stepsolver.render" in result.stderr
+    assert not any(
+        name in result.stderr for name in ("typst", "docx", "calamine", "numpy", "rich.console")
+    )

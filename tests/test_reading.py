@@ -1,0 +1,344 @@
+"""Files as people save them give the clean file's result, or a message that names the cause."""
+
+import csv
+import io
+import random
+import zipfile
+from decimal import Decimal
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from stepsolver import DataError, limits
+from stepsolver.options import Options
+from stepsolver.reading.reader import read_file
+
+X = [17, 13, 12, 15, 16, 14, 16, 16, 18, 19]
+Y = [94, 73, 59, 80, 93, 85, 66, 79, 77, 91]
+GRADES = ["Excellent"] * 4 + ["Very good"] * 3 + ["Average"] * 3
+
+
+def lines(pattern):
+    """One line for each row, from a pattern in i, x, y and g."""
+    rows = enumerate(zip(X, Y, GRADES, strict=True), 1)
+    return "".join(
+        pattern.format(i=i, x=x, y=y, g=g, s="ABCDEFGHIJ"[i - 1]) + "\n" for i, (x, y, g) in rows
+    )
+
+
+def read(data, method="simple", **options):
+    return read_file(data if isinstance(data, bytes) else data.encode(), Options(method, **options))
+
+
+def values(column):
+    return [column.values.written(row) for row in range(len(column.values))]
+
+
+def assert_clean(dataset):
+    assert (values(dataset.predictors[0]), values(dataset.y)) == (X, Y)
+
+
+BODY = lines("{x},{y}")
+CLEAN = "Correct,Attitude\n" + BODY
+NAMED = "Student,Correct,Attitude\n" + lines("{s},{x},{y}")
+
+FORMS = {
+    "carriage returns": CLEAN.replace("\n", "\r"),
+    "doubled line ends": CLEAN.replace("\n", "\r\r\n"),
+    "byte order mark": CLEAN.encode("utf-8-sig"),
+    "utf-16 tabs": CLEAN.replace(",", "\t").encode("utf-16"),
+    "german": ("Länge;Größe\n" + lines("{x},0;{y},00")).encode("cp1252"),
+    "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "quoted and spaced": '"Correct", "Attitude"\n' + lines('"{x}", "{y}" '),
+    "no header": BODY,
+    "title": "Homework 5\nDue on 3 May, at noon\n\n" + CLEAN,
+    "title with a comma": "Homework 5, chapter 12\n" + CLEAN,
+    "preamble": "Class:,5\n\n" + CLEAN,
+    "comments": "# from the survey, 2024\n" + CLEAN.replace("16,93\n", "16,93\n# check, 3\n"),
+    "commented header": "# a b\n" + lines("{x} {y}"),
+    "units": "Correct,Attitude\n(count),%\n" + BODY,
+    "margins": ",,,\n,Correct,,Attitude\n" + lines(",{x},,{y}") + ",,,\n",
+    "footnote": CLEAN + "\nSource: class survey, 2024 edition\n",
+    "header over two lines": '"Correct\nanswers",Attitude\n' + BODY,
+    "total": NAMED + "Total,156,797\n",
+    "total and average": NAMED + "Sum,156,797\nAverage,15.6,79.7\nSD,2.2,11.6\n",
+    "total in a column of numbers": CLEAN + "Total,797\n",
+    "total with no label": CLEAN + "156,797\n",
+    "means with no label": CLEAN + "15.6,79.7\n",
+    "total and means with no label": NAMED + ",156,797\n,15.6,79.7\n",
+    "pandas": pd.DataFrame({"a": X, "b": Y}).to_csv(),
+    "pandas with no names": pd.DataFrame(zip(X, Y, strict=True)).to_csv(),
+    "pandas printed": str(pd.DataFrame({"Correct answers": X, "Mark": Y})),
+    "r write.csv": '"","a","b"\n' + lines('"{i}",{x},{y}'),
+    "r write.table": '"a" "b"\n' + lines('"{i}" {x} {y}'),
+    "r write.table with commas": '"a","b"\n' + lines('"{i}",{x},{y}'),
+    "r printed": "    a  b\n" + lines("{i:<2} {x} {y}"),
+    "years as headings": "Student,2023,2024\n" + lines("{s},{x},{y}"),
+    "markdown": "Marks\n\n| **Mark (y)** | # Right (x) |\n|--:|:-:|\n" + lines("| {y} | {x} |"),
+    "aligned": "Correct answers   Attitude mark\n-----   -----\n" + lines("{x:>15}   {y:>13}"),
+    "pasted from a pdf": "No Correct answers Attitude (%)\n" + lines("{i} {x} {y}"),
+    "spaces and decimal commas": "a b\n" + lines("{x},0 {y},0"),
+    "sideways": f"x,{','.join(map(str, X))}\ny,{','.join(map(str, Y))}\n",
+    "sideways with names": "Marks\nStudent A B C D E F G H I J\n"
+    f"Correct answers {' '.join(map(str, X))}\nMark {' '.join(map(str, Y))}\n",
+    "signs and symbols": "a,b\n" + lines("+{x}%,$ {y}.00"),
+    "exponents": "a,b\n" + lines("{x}0e-1,0.{y}E+02"),
+    "full width": CLEAN.translate({code: code + 0xFEE0 for code in range(48, 58)}),
+    "gaps": CLEAN + "14,\nNA,3\n12,n/a\n",
+    "a gap in the first row": "Correct,Attitude\nNA,NA\n" + BODY,
+    "a gap in a column not in use": "a,b,Remark\n" + lines("{x},{y},").replace("94,", "94,late"),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_forms(form):
+    assert_clean(read(FORMS[form]))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Grade,Mark\n" + lines("{g},{y}"),
+        "No Math grade Overall mark\n" + lines("{i} {g} {y}"),
+        "Grade       Mark\n" + lines("{g:<12}{y}"),
+        lines("{g},{y}"),
+        "Mark,Name,Grade\n" + lines("{y},{s},{g}"),
+        "Grade,Mark\n" + lines("{g},{y}").replace("Very good,85", "VERY  GOOD.,85"),
+        "Grade,Mark\n"
+        + lines("{g},{y}").replace("Very good,93", "Excellent Total,306\nVery good,93"),
+        "Grade,Mark\n" + lines("\x1b[31m{g}\x07\x1b[0m,{y}"),
+        f"Grade,{','.join(GRADES)}\nMark,{','.join(map(str, Y))}\n",
+    ],
+)
+def test_forms_with_categories(data):
+    dataset = read(data, "dummy")
+    (item,) = dataset.predictors
+    assert ([item.categories[code] for code in item.codes], values(dataset.y)) == (GRADES, Y)
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "expected"),
+    [
+        ('a,b\n1,"9,400"\n2,"12,000"\n', {}, ["9400", "12000"]),
+        ("a\tb\n1\t9.400\n2\t1.250\n", {}, ["9.400", "1.250"]),
+        ("a;b\n1,5;9.400\n2;1.250\n", {}, ["9400", "1250"]),
+        ("a;b\n1;9,400\n2;1,250\n", {"decimal_mark": ","}, ["9.400", "1.250"]),
+        ("a;b\n1;1 234,5 €\n2;−7,25 €\n", {}, ["1234.5", "-7.25"]),
+        ('a,b\n1,"($1,200.50)"\n2,"$1,00,000"\n', {}, ["-1200.50", "100000"]),
+        ("a,b\n1,.5\n2,3.0\n3,-999.0\n5,2.250\n", {"missing": ("-999",)}, ["0.5", "3.0", "2.250"]),
+        ("a,b\n1,4\n2,oops\n4,5\n", {"omit": (2,)}, ["4", "5"]),
+    ],
+)
+def test_numbers_keep_their_digits(data, options, expected):
+    assert list(map(str, values(read(data, **options).y))) == expected
+
+
+@pytest.mark.parametrize(
+    ("method", "data", "words"),
+    [
+        ("simple", CLEAN.replace("80", "8O"), ["Line 5", '"Attitude"', '"8O"', "--missing"]),
+        ("simple", CLEAN.replace("94", "absent"), ["Line 2", '"absent"']),
+        ("simple", CLEAN.replace("17,94", "l7,9O"), ["Line 2", '"l7"']),
+        ("simple", CLEAN.replace("80", "8²"), ['"8²"']),
+        ("simple", CLEAN.replace("80", "80,5"), ["Line 5", "more cells", "quotes"]),
+        ("simple", "a,b\n" + lines("{i},{y},5"), ["Line 2", "more cells"]),
+        ("simple", CLEAN.replace("80", '"80'), ["Line 5", "quotation mark"]),
+        ("simple", "a;b\n1;9,400\n2;1,250\n", ['"9,400"', "--decimal-mark"]),
+        ("simple", "a;b\n1;9.400\n2;1.250\n", ['"9.400"', "--decimal-mark"]),
+        ("simple", "a;b\n1,5;2,5\n2;1.25\n", ["Line 3", '"1.25"']),
+        ("simple", "a,b\n1,85%\n2,0.9\n", ["different units"]),
+        ("simple", "a,b\n1,2\n2,3\n3,5\n6,10\n", ["Line 5", "sum of the rows"]),
+        ("simple", "a,b,c\n" + lines("{x},{y},{y}"), ['--x "a" --y "c"']),
+        ("simple", "No,Mark\n" + lines("{i},{y}"), ["numbers the rows", "--x"]),
+        ("simple", "a,b\n1,2\n2,1e999999999\n", ["1e999999999", "limit"]),
+        ("simple", f"a,b\n1,2\n2,{'7' * 51}\n", ["50 digits"]),
+        ("simple", f"a,b\n1,2\n2,{'7' * 5000}\n", ["50 digits"]),
+        ("simple", "a,b\n", ["no numbers"]),
+        ("simple", "", ["empty"]),
+        ("simple", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", ["not a text table"]),
+        ("simple", b"PK\x03\x04 torn", ["not a workbook"]),
+        ("simple", "1," * 1001 + "\n" + "2," * 1001, ["1,000 columns"]),
+        ("simple", "1,2\n" * 2_100_000, ["2,000,000 rows"]),
+        ("dummy", "g,Age,y\n" + lines("{g},{x},{y}").replace("15", "l5"), ["Line 5", '"l5"']),
+        ("dummy", "g,y\nGood,absent\n" + lines("{g},{y}") + "Good,3\n", ["Line 2", '"absent"']),
+        ("dummy", "Seat,g,y\n" + lines("{i},{g},{y}"), ['"Seat"', '--x "g"']),
+        ("dummy", "Mark,Age,g\n" + lines("{y},{x},{g}"), ["--y"]),
+        ("dummy", "g,y\n" + lines("{g},{y}") + "NA,3\n", ["--missing", "--exact-labels"]),
+        ("dummy", "g,y\nAA,1\nAa,2\nAA,3\nAa,5\n", ['"Aa"', "--exact-labels"]),
+        ("dummy", CLEAN, ["--categorical", "--wide", "simple", "multiple"]),
+        ("dummy", "g,y\n" + "".join(f"g{k // 2},{k}\n" for k in range(10_000)), ["5,000", "60"]),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_messages(method, data, words):
+    with pytest.raises(DataError) as error:
+        read(data, method)
+    assert [word for word in words if word not in str(error.value)] == []
+
+
+def test_a_counting_column_is_data_when_it_is_the_only_predictor():
+    assert values(read("Week,Sales\n" + lines("{i},{y}")).predictors[0]) == list(range(1, 11))
+
+
+def test_labels():
+    data = "g,y\nNone,1\ncafé,2\ncafe\u0301 ,3\nNA,4\nNone,6\n"
+    assert read(data, "dummy", exact_labels=True).predictors[0].categories == ("None", "café", "NA")
+    assert read(data, "dummy", missing=("NA",)).predictors[0].categories == ("None", "café")
+    assert read("g,y\nYes,1\nNo,2\nno,3\nyes,7\n", "dummy").predictors[0].codes == bytes(
+        [0, 1, 1, 0]
+    )
+    assert read("g,y\n1,5\n2,6\n1.0,7\n2,9\n2,1\n1,1\n", "dummy").predictors[0].categories == (
+        "1",
+        "2",
+    )
+
+
+def test_legacy_japanese():
+    data = "数学の成績,総合成績\n優,96\n優,88\n良,80\n良,71\n可,78\n"
+    dataset = read(data.encode("cp932"), "dummy")
+    assert dataset.predictors[0].categories == ("優", "良", "可")
+    assert "--encoding" in dataset.notices[0]
+
+
+def test_wide():
+    dataset = read("Top,Middle,Low\n96,80,78\n88,71,70\n77,,62\n89,,\n", "dummy", wide=True)
+    assert values(dataset.y) == [96, 88, 77, 89, 80, 71, 78, 70, 62]
+    assert dataset.predictors[0].codes == bytes([0, 0, 0, 0, 1, 1, 2, 2, 2])
+
+
+def test_the_key_states_dropped_rows_and_merged_labels(cli):
+    data = "g,y\nGood,1\ngood,2\nPoor,\nPoor,5\nPoor,9\nGood,3\n"
+    key = cli.prose("dummy", "-", "--omit", 6, input=data)
+    assert all(
+        words in key
+        for words in ("Row 3 is left out", "Row 6 is left out", '"good" counts as "Good"')
+    )
+    assert [row["row"] for row in cli.json("dummy", "-", input=data)["rows"]] == [1, 2, 4, 5, 6]
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me first"])
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+def saved(book):
+    book.save(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def test_workbooks():
+    rows = [["Homework"], [], [None, "a", "b"], *([None, x, y] for x, y in zip(X, Y, strict=True))]
+    assert_clean(read(saved(workbook(Data=rows))))
+    two = saved(workbook(Data=rows, Other=[["a", "b"], [0.1 + 0.2, 1.234], [1, 2]]))
+    with pytest.raises(DataError, match=r'"Data" and "Other".*--sheet'):
+        read(two)
+    assert values(read(two, sheet="other").predictors[0]) == [Decimal("0.3"), 1]
+    with pytest.raises(DataError, match=r'Line 14, column "b": "#DIV/0!"'):
+        read(saved(workbook(Data=[*rows, [None, 3, "#DIV/0!"]])))
+
+
+def test_a_merged_label_covers_its_rows():
+    book = workbook(Data=[["g", "y"], ["red", 1], [None, 2], ["blue", 5], [None, 9]])
+    book["Data"].merge_cells("A2:A3")
+    book["Data"].merge_cells("A4:A5")
+    assert read(saved(book), "dummy").predictors[0].codes == bytes([0, 0, 1, 1])
+
+
+def test_a_stray_cell_far_away_is_refused_before_loading():
+    book = workbook(Data=[["a", "b"], [1, 2], [3, 5]])
+    book["Data"]["ZZ1000000"] = 1
+    with pytest.raises(DataError, match="stray cell"):
+        read(saved(book))
+
+
+def test_size_limits(cli, monkeypatch):
+    monkeypatch.setattr(limits, "BYTES", 50_000)
+    Path("big.csv").write_bytes(b"1" * 50_001)
+    with zipfile.ZipFile("big.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", b" " * 50_001)
+    assert "larger than the limit" in cli.refusal("simple", "big.csv")
+    assert "Unpacked" in cli.refusal("simple", "big.xlsx")
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_random_tables_in_random_dialects(seed):
+    rng = random.Random(seed)
+    delimiter, mark, rows = rng.choice(",;\t"), rng.choice(".,"), rng.randint(7, 30)
+    pool = rng.sample(["red", "pale blue", "Größe", "優", "a, b", 'the "best"', "x;y", "None"], 3)
+    labels = [pool[row % 3] for row in range(rows)]
+    numbers = [
+        [Decimal(rng.randint(-(10**7), 10**7)).scaleb(-rng.choice([1, 2, 4])) for _ in labels]
+        for _ in range(2)
+    ]
+    style, signs = (
+        rng.choice(["f", ",f"]),
+        str.maketrans(".,-", mark + ".,"[mark == "."] + rng.choice("-−")),
+    )
+    table = [["Colour name", "Höhe [cm]", "Score (pts)"]]
+    table += [
+        [label, *(format(v, style).translate(signs) for v in pair)]
+        for label, *pair in zip(labels, *numbers, strict=True)
+    ]
+    if rng.random() < 0.4:
+        table = [
+            [rng.choice(["", "ID"]), *table[0]],
+            *([str(k), *row] for k, row in enumerate(table[1:])),
+        ]
+    table[:0] = rng.choice([[], [["Results of 2024"], []]])
+    quoting, ending = (
+        rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+        rng.choice(["\n", "\r\n", "\r"]),
+    )
+    csv.writer(
+        text := io.StringIO(), delimiter=delimiter, quoting=quoting, lineterminator=ending
+    ).writerows(table)
+
+    dataset = read(text.getvalue().encode(rng.choice(["utf-8", "utf-8-sig", "utf-16"])), "dummy")
+    item, height = dataset.predictors
+    assert [item.categories[code] for code in item.codes] == labels
+    assert [values(height), values(dataset.y)] == numbers
+    assert (item.name, height.name, dataset.y.name) == ("Colour name", "Höhe [cm]", "Score (pts)")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_bytes_give_a_key_or_a_message(cli, seed):
+    rng = random.Random(seed)
+    forms = [form if isinstance(form, bytes) else form.encode() for form in FORMS.values()]
+    forms += [Path("clubs.csv").read_bytes()] * 10 + [
+        saved(workbook(Data=[["a", "b"], [1, 2], [3, 5]]))
+    ]
+    splices = [
+        b",",
+        b";",
+        b"\n",
+        b'"',
+        b" ",
+        b"\t",
+        b"|",
+        b"#",
+        b"-",
+        b"e9",
+        b"\x1b[2J",
+        b"NA",
+        b"Total",
+        b"",
+    ]
+    for _ in range(100):
+        data = bytearray(rng.choice(forms) if rng.random() < 0.9 else rng.randbytes(40))
+        for _ in range(rng.choice([1, 3, 10])):
+            at = rng.randrange(len(data) + 1)
+            data[at : at + rng.choice([0, 1, 5, 60])] = rng.choice([*splices, rng.randbytes(1)])
+        result = cli(rng.choice(["simple", "dummy", "multiple"]), "-", input=bytes(data))
+        assert (
+            ("Answer" in result.stdout)
+            if result.exit_code == 0
+            else (result.stderr.startswith("Error: ") and not result.stdout)
+        )
+        assert "\x1b" not in result.output
