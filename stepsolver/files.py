@@ -1,6 +1,7 @@
 """Writing a file so that a failure leaves what was there before."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from stepsolver.errors import DataError, quoted
@@ -24,3 +25,22 @@ def write_file(path: Path, data: bytes) -> None:
         raise DataError(
             f"{quoted(str(path), most=200)} cannot be written: {error.strerror}."
         ) from None
+
+
+def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
+    """Fill a new or empty folder with all of the files or, on any failure, with none."""
+    from tempfile import TemporaryDirectory
+
+    name = quoted(str(folder), most=200)
+    try:
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise DataError(f"{name} already exists and is not an empty folder. Choose another.")
+        nearest = next(place for place in (folder, *folder.resolve().parents) if place.is_dir())
+        with TemporaryDirectory(prefix=".stepsolver-", dir=nearest) as spare:
+            for file, data in files:
+                Path(spare, file).write_bytes(data)
+            folder.mkdir(parents=True, exist_ok=True)
+            for written in list(Path(spare).iterdir()):
+                written.replace(folder / written.name)
+    except OSError as error:
+        raise DataError(f"{name} cannot be written: {error.strerror}.") from None

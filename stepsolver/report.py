@@ -67,6 +67,12 @@ def report(analysis: Analysis, ascii_only: bool = False) -> Record:
     return result | {"columns": columns, "notices": dataset.notices if dataset else []}
 
 
+def as_json(record: Record, ascii_only: bool) -> bytes:
+    import json
+
+    return (json.dumps(record, ensure_ascii=ascii_only, allow_nan=False) + "\n").encode()
+
+
 def number(quantity: Quantity) -> float | None:
     return None if quantity.value is None else _json_number(quantity.value)
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
+from stepsolver.classroom.worksheet import as_worksheet
 from stepsolver.dataset import Dataset, Summary
 from stepsolver.document.blocks import Document
 from stepsolver.document.typeset import typeset
@@ -18,7 +18,7 @@ from stepsolver.files import write_file
 from stepsolver.methods.analysis import analyse
 from stepsolver.options import Options
 from stepsolver.render.formats import FORMATS, format_of, write
-from stepsolver.report import number, report
+from stepsolver.report import as_json, number, report
 
 
 class Solution(Mapping[str, float | None]):
@@ -52,28 +52,43 @@ class Solution(Mapping[str, float | None]):
         """What was ignored, dropped or merged in reading the data."""
         return self.problem.notices if isinstance(self.problem, Dataset) else []
 
-    def document(self, format: str = "text") -> Document:
-        analysis = self.analysis
+    def document(self, format: str = "text", *, worksheet: bool = False) -> Document:
+        analysis, options = self.analysis, self.options
+        if worksheet:
+            analysis = analyse(self.problem, options, keep_all=True)
         if FORMATS[format].shows_plots:
             analysis = replace(analysis, parts=analysis.parts | {"plot"})
-        return typeset(explain(analysis), analysis.ledger.precision, self.options.all_rows)
+        draft = (
+            as_worksheet(explain(analysis), options.decimals) if worksheet else explain(analysis)
+        )
+        return typeset(draft, analysis.ledger.precision, options.all_rows)
 
-    def to_bytes(self, format: str = "text", *, ascii: bool = False) -> bytes:
-        """The key as a file's contents."""
-        format = format_of(format)
-        if format == "json":
-            record = report(self.analysis, ascii)
-            return (json.dumps(record, ensure_ascii=ascii, allow_nan=False) + "\n").encode()
-        return write(self.document(format), format, ascii)
+    def to_bytes(
+        self, format: str = "text", *, ascii: bool = False, worksheet: bool = False
+    ) -> bytes:
+        """The key, or the student's worksheet, as a file's contents."""
+        if format_of(format) == "json" and not worksheet:
+            return as_json(report(self.analysis, ascii), ascii)
+        return write(self.document(format, worksheet=worksheet), format, ascii)
 
-    def render(self, format: str = "text", *, ascii: bool = False) -> str | bytes:
-        """The key as a string or, for "pdf" and "docx", as bytes."""
-        data = self.to_bytes(format, ascii=ascii)
+    def render(
+        self, format: str = "text", *, ascii: bool = False, worksheet: bool = False
+    ) -> str | bytes:
+        """The same as a string, except that "pdf" and "docx" stay bytes."""
+        data = self.to_bytes(format, ascii=ascii, worksheet=worksheet)
         return data if FORMATS[format].is_binary else data.decode()
 
-    def save(self, path: str | Path, format: str | None = None, *, ascii: bool = False) -> None:
-        """Write the key to a file, in the format that its extension names."""
-        write_file(Path(path), self.to_bytes(format_of(format, Path(path)), ascii=ascii))
+    def save(
+        self,
+        path: str | Path,
+        format: str | None = None,
+        *,
+        ascii: bool = False,
+        worksheet: bool = False,
+    ) -> None:
+        """Write a file, by default in the format that its extension names."""
+        format = format_of(format, Path(path))
+        write_file(Path(path), self.to_bytes(format, ascii=ascii, worksheet=worksheet))
 
     def __str__(self) -> str:
         return self.to_bytes().decode()

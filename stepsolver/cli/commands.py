@@ -1,16 +1,10 @@
 """The three commands."""
 
-import gc
-from pathlib import Path
-from typing import Any
-
 import click
 
-from stepsolver import api
-from stepsolver.cli import output
+from stepsolver.cli.jobs import run
 from stepsolver.cli.options import groups_for
 from stepsolver.errors import DataError, OptionError
-from stepsolver.render.formats import format_of
 
 SUMMARIES = {
     "simple": "Work the line y = a + bx, from the means up.",
@@ -56,7 +50,7 @@ class Method(click.Command):
 
     def invoke(self, ctx: click.Context) -> None:
         try:
-            _run(str(self.name), **ctx.params)
+            run(str(self.name), **ctx.params)
         except OptionError as error:
             raise click.UsageError(str(error), ctx) from None
         except DataError as error:
@@ -65,25 +59,6 @@ class Method(click.Command):
             raise click.ClickException(
                 "The data are too large for this computer's memory."
             ) from None
-
-
-def _run(method: str, file: str | None, format: str | None, ascii: bool, **settings: Any) -> None:
-    target = settings.pop("output")
-    path = Path(target) if target not in (None, "-") else None
-    format = format_of(format, path)
-    output.check_destination(path, format, [file])
-    with output.progress("Working"):
-        solution = api.solve(method, file, settings.pop("y"), settings.pop("x"), settings)
-        data = (
-            solution.document()
-            if output.wants_colour(path, format)
-            else solution.to_bytes(format, ascii=ascii)
-        )
-    output.tell(solution.notices)
-    if isinstance(data, bytes):
-        output.deliver(data, path)
-    else:
-        output.show_in_colour(data, ascii)
 
 
 @click.group(
@@ -97,5 +72,3 @@ def main() -> None:
 
     The answer is exact, and every printed line checks on a calculator.
     """
-    # Collecting would only rescan millions of cells, none of them garbage, in a short-lived process.
-    gc.disable()

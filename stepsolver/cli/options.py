@@ -130,6 +130,24 @@ GROUPS = {
         _flag("--ascii", "Write symbols in ASCII, as in mean(x) and sqrt(2)."),
         _flag("--all-rows", "Never shorten a table."),
     ],
+    "The classroom": [
+        _flag(
+            "--worksheet", "Write the student's copy: questions and room to work, with no answers."
+        ),
+        _option(
+            "--check",
+            metavar="ANSWERS",
+            type=click.Path(readable=False),
+            help="Mark a file that has a row of answers for each student.",
+        ),
+        _option(
+            "--versions",
+            metavar="N",
+            type=click.IntRange(1, limits.VERSIONS),
+            help="Write N new problems like this one, with their keys, into the folder -o.",
+        ),
+        _option("--seed", metavar="S", type=int, help="The same seed gives the same versions."),
+    ],
     "Reading the file": [
         _option(
             "--omit",

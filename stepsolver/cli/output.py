@@ -70,7 +70,7 @@ def tell(notices: Iterable[str]) -> None:
 
 
 @contextmanager
-def progress(activity: str) -> Iterator[Callable[[str], None]]:
+def progress(activity: str, patience: float = PATIENCE) -> Iterator[Callable[[str], None]]:
     """Show a spinner on a terminal if the work takes a while. Yields a way to change its words."""
     if not sys.stderr.isatty():
         yield lambda _: None
@@ -83,7 +83,7 @@ def progress(activity: str) -> Iterator[Callable[[str], None]]:
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
     )
     task = display.add_task(activity)
-    timer = Timer(PATIENCE, display.start)
+    timer = Timer(patience, display.start)
     timer.start()
     try:
         yield lambda words: display.update(task, description=words)

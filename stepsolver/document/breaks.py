@@ -62,12 +62,17 @@ def _pieces(row: Row, width: float, measure: Measure) -> list[Row]:
     if measure(row) <= width:
         return [row]
     for signs in ("=≈", "+−", "×/"):
-        cuts = [i for i, n in enumerate(row) if i and isinstance(n, Operator) and n.sign in signs]
-        if cuts:
-            parts = [row[a:b] for a, b in zip([0, *cuts], [*cuts, len(row)], strict=True)]
+        if len(parts := cut_before(row, signs)) > 1:
             return [piece for part in parts for piece in _pieces(part, width, measure)]
     opened = tuple(part for node in row for part in _opened(node))
     return [row] if opened == row else _pieces(opened, width, measure)
+
+
+def cut_before(row: Row, signs: str) -> list[Row]:
+    cuts = [
+        i for i, node in enumerate(row) if i and isinstance(node, Operator) and node.sign in signs
+    ]
+    return [row[a:b] for a, b in zip([0, *cuts], [*cuts, len(row)], strict=True)]
 
 
 def _opened(node: Node) -> Row:

@@ -114,6 +114,7 @@ class RowTable:
     totals: bool = False
     flagged: Sequence[int] = ()
     blank: bool = False  # leave what is computed for the student to fill in
+    complete: bool = False  # never shorten it
 
 
 @dataclass(frozen=True)

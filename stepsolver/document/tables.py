@@ -25,7 +25,7 @@ MOST_FLAGGED = 20
 def row_table(table: RowTable, precision: Precision, all_rows: bool) -> list[Block]:
     count = len(table.numbers)
     rows: Sequence[int] = range(count)
-    if count > LONGEST and not all_rows:
+    if count > LONGEST and not (all_rows or table.complete):
         rows = sorted({*rows[:HEAD], *rows[-TAIL:], *table.flagged[:MOST_FLAGGED]})
     head: list[Text] = [("Row",)]
     columns: list[list[Text]] = [[_cell(Decimal(table.numbers[row])) for row in rows]]

@@ -123,7 +123,8 @@ def _set_aside(names: list[str], reason: str) -> str:
     if len(names) == 1:
         return f"The column {names[0]} {reason}."
     plural = {"is": "are", "has": "have", "holds": "hold", "numbers": "number"}
-    return f"The columns {listing(names)} {' '.join(plural.get(word, word) for word in reason.split())}."
+    reason = " ".join(plural.get(word, word) for word in reason.split())
+    return f"The columns {listing(names)} {reason}."
 
 
 class _Chooser:

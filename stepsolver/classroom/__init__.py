@@ -1,0 +1,1 @@
+"""Worksheets, marking and versions, all derived from the recorded steps."""

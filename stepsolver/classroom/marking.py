@@ -1,0 +1,156 @@
+"""Marking a class: from a file of answers to every student's marks."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+from stepsolver.classroom.answers import StepFinder
+from stepsolver.classroom.marker import Mark, mark_student
+from stepsolver.classroom.slips import misreadings
+from stepsolver.classroom.versions import options_for_version
+from stepsolver.dataset import Dataset, Summary, folded
+from stepsolver.engine.ledger import Ledger
+from stepsolver.errors import DataError, StepsolverError, listing, quoted
+from stepsolver.methods.analysis import analyse
+from stepsolver.options import Options
+from stepsolver.reading.cells import SAMPLE, Grid
+from stepsolver.reading.notes import Notes
+from stepsolver.reading.reader import read_file, read_grid
+from stepsolver.reading.text import clean, read_bytes
+
+NAME_HEADINGS = (
+    r"student",
+    r"(student|pupil|your|full)?[ _]?name",
+    r"student.*|pupil|id|氏名|名前",
+)
+MOST_MISREADINGS = 12
+
+
+@dataclass
+class Student:
+    name: str
+    marks: list[Mark]
+
+    @property
+    def first_wrong(self) -> Mark | None:
+        return next((mark for mark in self.marks if mark.verdict == "wrong"), None)
+
+
+@dataclass
+class MarkedClass:
+    students: list[Student]
+    notices: list[str]
+    files: list[Path]  # the students' own data files
+
+
+class _Problem:
+    """A problem worked exactly with every part, so that any step can be marked."""
+
+    def __init__(self, problem: Dataset | Summary, options: Options) -> None:
+        self.problem = problem
+        self.options = replace(options, by_hand=False, show=(*options.show, "all"))
+        self.ledger = analyse(problem, self.options).ledger
+        self.finder = StepFinder(self.ledger)
+        self.rivals = cache(self._work_misreadings)
+
+    def _work_misreadings(self) -> list[tuple[str, Ledger]]:
+        rivals = []
+        for name, problem in islice(
+            misreadings(self.problem, self.options.method), MOST_MISREADINGS
+        ):
+            with suppress(StepsolverError):
+                rivals.append((name, analyse(problem, self.options).ledger))
+        return rivals
+
+
+def mark_class(problem: Dataset | Summary, options: Options, source: str | Path) -> MarkedClass:
+    notes = Notes()
+    grid = read_grid(read_bytes(source), Options(options.method), notes)
+    shared = _Problem(problem, options)
+    top, headings = _find_headings(grid, shared)
+    name_column = _name_column(headings)
+    data_column = next((i for i, heading in enumerate(headings) if folded(heading) == "data"), None)
+    steps = _step_columns(headings, shared, notes, (name_column, data_column))
+
+    own: dict[Path, _Problem] = {}
+    students = []
+    for line, cells in _rows(grid, top + 1):
+        theirs = shared
+        if data_column is not None and cells[data_column]:
+            path = Path(source).parent / cells[data_column]
+            theirs = own[path] = own.get(path) or _own_problem(path, shared, line)
+        answers = {step: cells[i] for i in steps if (step := theirs.finder.find(headings[i]))}
+        comma = grid.delimiter == ";" or options.decimal_mark == ","
+        marks = mark_student(theirs.ledger, answers, theirs.rivals, comma)
+        if grid.delimiter and any(cells[grid.widths[grid.lines[top]] :]):
+            notes.notice(f"Line {line} has more cells than there are headings: check its commas.")
+        students.append(Student(cells[name_column] or f"Line {line}", marks))
+    if not students:
+        raise DataError("The file of answers has headings, and no students.")
+    return MarkedClass(students, notes.notices, list(own))
+
+
+def _rows(grid: Grid, start: int) -> Iterator[tuple[int, list[str]]]:
+    for index in range(start, len(grid.lines)):
+        if any(cells := list(map(clean, grid.row(index)))):
+            yield grid.lines[index], cells
+
+
+def _find_headings(grid: Grid, problem: _Problem) -> tuple[int, list[str]]:
+    for index in range(min(len(grid.lines), SAMPLE)):
+        cells = list(map(clean, grid.row(index)))
+        if sum(map(bool, cells)) > 1 and any(map(problem.finder.find, cells)):
+            return index, cells
+    known = [key for key in problem.finder.steps if ":" not in key or key.startswith("coef:")]
+    raise DataError(
+        "No column in the file of answers is headed by a step. Head them student, and then by "
+        f"the key's symbols or by these names: {listing(known, most=30)}."
+    )
+
+
+def _name_column(headings: list[str]) -> int:
+    for pattern in NAME_HEADINGS:
+        for index, heading in enumerate(headings):
+            if re.fullmatch(pattern, folded(heading)):
+                return index
+    found = listing([quoted(heading) for heading in headings if heading])
+    raise DataError(f'The file of answers needs a column headed "student". It has {found}.')
+
+
+def _step_columns(
+    headings: list[str], problem: _Problem, notes: Notes, taken: tuple[int | None, ...]
+) -> list[int]:
+    columns: dict[str, int] = {}
+    others = []
+    for index, heading in enumerate(headings):
+        step = problem.finder.find(heading) if index not in taken else None
+        if step and step.key in columns:
+            first = quoted(headings[columns[step.key]])
+            raise DataError(
+                f"The columns {first} and {quoted(heading)} are both the step {step.key}. Remove "
+                f"one."
+            )
+        if step:
+            columns[step.key] = index
+        elif heading and index not in taken:
+            others.append(quoted(heading))
+    if others:
+        hint = " To mark a prediction, add --predict." * (
+            not problem.problem.points and bool(re.search("predict|ŷ", folded(str(others))))
+        )
+        notes.notice(f"Set aside, as not steps of this problem: {listing(others)}.{hint}")
+    return list(columns.values())
+
+
+def _own_problem(path: Path, shared: _Problem, line: int) -> _Problem:
+    if not isinstance(shared.problem, Dataset):
+        raise DataError("A data column in the answers needs a data FILE, not --given.")
+    options = options_for_version(shared.problem, shared.options)
+    try:
+        return _Problem(read_file(path, options), options)
+    except DataError as error:
+        raise DataError(f"Line {line} of the answers names its own data. {error}") from None

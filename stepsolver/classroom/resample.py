@@ -1,0 +1,140 @@
+"""New data like the teacher's own. Floats only draft the values; whole numbers are what is kept."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from math import fsum, gcd, sqrt
+from operator import mul
+from random import Random
+
+from stepsolver.dataset import Dataset, Item, Numeric, Predictor
+from stepsolver.engine.series import Series
+from stepsolver.methods.model import Equation, Term
+
+JITTER = 0.4  # of a predictor's standard deviation
+LEAST_SCATTER = 0.004  # of y's variation, explained and not, so that no version is degenerate
+MOST_ROWS_TO_GROUP = 60
+
+
+class _Ruler:
+    """A column's own steps and rough range, so that new values look like its old ones."""
+
+    def __init__(self, column: Numeric) -> None:
+        integers, self.places = column.values.integers, column.values.places
+        self.step, self.origin = gcd(*integers), min(integers)
+        self.marks = [(value - self.origin) // self.step for value in integers]
+        span = max(self.marks)
+        self.low, self.high = -(span // 8 + 1), span + span // 8 + 1
+        if self.origin >= 0:
+            self.low = max(self.low, -(self.origin // self.step) + (self.origin > 0))
+        for ceiling in (0, 1, 10, 100):  # a share stays a share, and a mark out of 100 stays one
+            if max(integers) <= ceiling * 10**self.places:
+                self.high = min(self.high, (ceiling * 10**self.places - self.origin) // self.step)
+                break
+
+    def series(
+        self, drafts: Sequence[float], groups: Sequence[Sequence[int]], rng: Random
+    ) -> Series:
+        """Round to the steps, then nudge some values until each group's mean ends in a place."""
+        marks = [min(max(round(value), self.low), self.high) for value in drafts]
+        for rows in groups:
+            period = len(rows) // gcd(len(rows), 10)
+            excess = (sum(marks[row] for row in rows) + period // 2) % period - period // 2
+            nudge = -1 if excess > 0 else 1
+            free = [row for row in rows if self.low <= marks[row] + nudge <= self.high]
+            for row in rng.sample(free, min(abs(excess), len(free))):
+                marks[row] += nudge
+        return Series([self.origin + mark * self.step for mark in marks], self.places)
+
+
+def is_design(predictor: Predictor) -> bool:
+    """Whether its values were set, not measured: categories, a switch, years or even doses."""
+    if isinstance(predictor, Item):
+        return True
+    values = predictor.values.integers
+    levels = sorted(set(values))
+    even = len({b - a for a, b in pairwise(levels)}) == 1
+    return len(levels) == 2 or (even and sum(values) * 2 == len(values) * (levels[0] + levels[-1]))
+
+
+def resample(dataset: Dataset, equation: Equation, r_squared: float, rng: Random) -> Dataset:
+    rows = list(range(len(dataset.row_numbers)))
+    order = rows if any(map(is_design, dataset.predictors)) else rng.sample(rows, len(rows))
+    new = {
+        p: p if isinstance(p, Item) or is_design(p) else _jittered(p, order, rng)
+        for p in dataset.predictors
+    }
+
+    columns = {term: _centred(_values(term, new)) for term in equation.terms}
+    is_curve = any(term.power > 1 for term in columns)
+    signal = [0.0] * len(rows)
+    for term, column in columns.items():
+        weight = float(equation.coefficients[term].number) * (
+            1 if is_curve else rng.uniform(0.75, 1.25)
+        )
+        signal = [total + weight * value for total, value in zip(signal, column, strict=True)]
+    noise = _orthogonal(_centred([rng.gauss(0, 1) for _ in rows]), list(columns.values()))
+
+    ruler = _Ruler(dataset.y)
+    size = _length(_centred(ruler.marks)) * rng.uniform(0.8, 1.1)
+    share = min(r_squared + rng.uniform(-0.2, 0.2) * r_squared * (1 - r_squared), 1 - LEAST_SCATTER)
+    share = max(share, LEAST_SCATTER)
+    a, b = (
+        size * sqrt(share) / (_length(signal) or 1),
+        size * sqrt(1 - share) / (_length(noise) or 1),
+    )
+    centre = fsum(ruler.marks) / len(rows) + rng.uniform(-0.3, 0.3) * size / sqrt(len(rows))
+    drafts = [centre + a * s + b * e for s, e in zip(signal, noise, strict=True)]
+    y = replace(dataset.y, values=ruler.series(drafts, _groups(dataset, rows), rng))
+    points = [
+        {new[predictor]: value for predictor, value in point.items()} for point in dataset.points
+    ]
+    return Dataset(y, list(new.values()), range(1, len(rows) + 1), dataset.header, points)
+
+
+def _groups(dataset: Dataset, rows: list[int]) -> list[list[int]]:
+    """The sets of rows whose mean y should be pleasant: a lone item's categories, then all."""
+    match dataset.predictors:
+        case [Item(categories=categories, codes=codes)] if len(rows) <= MOST_ROWS_TO_GROUP:
+            return [
+                *([row for row in rows if codes[row] == k] for k in range(len(categories))),
+                rows,
+            ]
+    return [rows]
+
+
+def _jittered(predictor: Numeric, order: list[int], rng: Random) -> Numeric:
+    ruler = _Ruler(predictor)
+    spread = JITTER * _length(_centred(ruler.marks)) / sqrt(len(order))
+    drafts = [ruler.marks[row] + rng.gauss(0, spread) for row in order]
+    return replace(predictor, values=ruler.series(drafts, [order], rng))
+
+
+def _values(term: Term, new: dict[Predictor, Predictor]) -> list[float]:
+    assert term.predictor is not None
+    predictor = new[term.predictor]
+    if isinstance(predictor, Item):
+        return [float(code == term.code) for code in predictor.codes]
+    powers = predictor.values**term.power
+    return [(value - powers.integers[0]) / 10**powers.places for value in powers.integers]
+
+
+def _centred(values: Sequence[float]) -> list[float]:
+    mean = fsum(values) / len(values)
+    return [value - mean for value in values]
+
+
+def _length(values: Sequence[float]) -> float:
+    return sqrt(fsum(map(mul, values, values)))
+
+
+def _orthogonal(vector: list[float], columns: list[list[float]]) -> list[float]:
+    """What is left of the vector once the columns' directions are taken out (Gram–Schmidt)."""
+    done: list[list[float]] = []
+    for column in (*columns, vector):
+        for unit in done:
+            along = fsum(map(mul, column, unit))
+            column = [value - along * part for value, part in zip(column, unit, strict=True)]
+        length = _length(column) or 1
+        done.append([value / length for value in column])
+    return done[-1]

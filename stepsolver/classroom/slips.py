@@ -1,0 +1,143 @@
+"""Known slips. Each is a small rewrite of a recorded formula, or the problem posed wrongly."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from decimal import Decimal
+
+from stepsolver.dataset import Dataset, Item, Numeric, Point, Summary
+from stepsolver.engine.formula import (
+    Constant,
+    Formula,
+    Quotient,
+    Root,
+    Sum,
+    operands,
+    rewrite,
+    sqrt,
+)
+from stepsolver.engine.ledger import Ledger, Quantity
+
+Rewrites = Iterator[Formula]
+
+
+def _each_node(formula: Formula, change: Callable[[Formula], Rewrites]) -> Rewrites:
+    """The formula with one node changed, for every node and every change that applies to it."""
+    pending = [formula]
+    while pending:
+        node = pending.pop(0)
+        pending += operands(node)
+        for changed in change(node):
+            yield _swapping(formula, {id(node): changed})
+
+
+def _swapping(formula: Formula, changes: dict[int, Formula]) -> Formula:
+    return rewrite(formula, lambda node: changes.get(id(node)))
+
+
+def _n_for_n_less_one(step: Quantity, formula: Formula, ledger: Ledger) -> Rewrites:
+    def change(node: Formula) -> Rewrites:
+        if (
+            isinstance(node, Sum)
+            and node.terms[1:] == ((-1, Constant(Decimal(1))),)
+            and node.terms[0][1] is n
+        ):
+            yield n
+
+    n = ledger.quantities.get("n") or step
+    return _each_node(formula, change)
+
+
+def _n_less_one_for_n(step: Quantity, formula: Formula, ledger: Ledger) -> Rewrites:
+    def change(node: Formula) -> Rewrites:
+        if isinstance(node, Quotient) and node.bottom is ledger.quantities.get("n"):
+            yield node.top / (node.bottom - 1)
+
+    return _each_node(formula, change)
+
+
+def _ratio_inverted(step: Quantity, formula: Formula, ledger: Ledger) -> Rewrites:
+    def change(node: Formula) -> Rewrites:
+        if isinstance(node, Quotient) and getattr(node.top, "key", "") in ("sx", "sy"):
+            yield node.bottom / node.top
+
+    return _each_node(formula, change)
+
+
+def _fraction_inverted(step: Quantity, formula: Formula, ledger: Ledger) -> Rewrites:
+    if isinstance(formula, Quotient):
+        yield formula.bottom / formula.top
+
+
+def _root_forgotten(step: Quantity, formula: Formula, ledger: Ledger) -> Rewrites:
+    return _each_node(formula, lambda node: iter([node.radicand] if isinstance(node, Root) else []))
+
+
+def _sign_lost(step: Quantity, formula: Formula, ledger: Ledger) -> Rewrites:
+    def change(node: Formula) -> Rewrites:
+        terms = node.terms if isinstance(node, Sum) and len(node.terms) <= 8 else ()
+        for place, (sign, term) in enumerate(terms):
+            if not isinstance(term, Constant):
+                yield Sum((*terms[:place], (-sign, term), *terms[place + 1 :]))
+
+    if not step.key.startswith("df_"):
+        yield -formula
+        yield from _each_node(formula, change)
+
+
+def _r_for_its_square(step: Quantity, formula: Formula, ledger: Ledger) -> Rewrites:
+    if step.key == "r_squared":
+        yield ledger.quantities.get("r") or sqrt(formula)
+
+
+def _square_for_r(step: Quantity, formula: Formula, ledger: Ledger) -> Rewrites:
+    if step.key == "r":
+        yield formula**2
+
+
+def _coefficients_swapped(step: Quantity, formula: Formula, ledger: Ledger) -> Rewrites:
+    a, b = ledger.quantities["intercept"], ledger.quantities.get("slope")
+    if b and step in (a, b):
+        yield Constant(Decimal(float((a if step is b else b).number)))
+    elif b and step.key.startswith("prediction"):
+        yield _swapping(formula, {id(a): b, id(b): a})
+
+
+def _wrong_freedom(step: Quantity, formula: Formula, ledger: Ledger) -> Rewrites:
+    if step.key == "df_residual":
+        n, p = ledger.quantities["n"], ledger.quantities["p"]
+        yield from (n - 1, n - p, n + 0, n - 2, n - p - 2)
+
+
+SLIPS: dict[str, Callable[[Quantity, Formula, Ledger], Rewrites]] = {
+    "r in place of r²": _r_for_its_square,
+    "r² in place of r": _square_for_r,
+    "the wrong degrees of freedom": _wrong_freedom,
+    "n in place of n − 1": _n_for_n_less_one,
+    "Sx/Sy upside down": _ratio_inverted,
+    "a forgotten square root": _root_forgotten,
+    "a and b swapped": _coefficients_swapped,
+    "a lost sign": _sign_lost,
+    "n − 1 in place of n": _n_less_one_for_n,
+    "a fraction upside down": _fraction_inverted,
+}
+
+
+def misreadings(problem: Dataset | Summary, method: str) -> Iterator[tuple[str, Dataset | Summary]]:
+    """The problem as a student may have taken it."""
+    if isinstance(problem, Summary):
+        swap = str.maketrans("xy", "yx")
+        figures = {
+            name.translate(swap).replace("yx", "xy"): v for name, v in problem.figures.items()
+        }
+        yield "x and y swapped", replace(problem, figures=figures)
+        return
+    for old in problem.predictors:
+        if method == "simple" and isinstance(old, Numeric):
+            points: list[Point] = [{problem.y: point[old]} for point in problem.points]
+            yield "x and y swapped", replace(problem, y=old, predictors=[problem.y], points=points)
+        elif isinstance(old, Item):
+            for new in (
+                replace(old, baseline=k) for k in range(len(old.categories)) if k != old.baseline
+            ):
+                predictors = [new if each is old else each for each in problem.predictors]
+                yield "another baseline", replace(problem, predictors=predictors, points=[])

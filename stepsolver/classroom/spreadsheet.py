@@ -1,0 +1,17 @@
+"""CSV that is safe to open in a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+
+# A spreadsheet runs such a cell as a formula, unless it is only a number. Some split at ; too.
+FORMULA = re.compile(r"^(?!-[\d.]+(e-?\d+)?$)(?=[-=+@＝＋－＠])|(?<=;)(?= *[-=+@])")
+
+
+def as_csv(rows: Iterable[Iterable[str]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(
+        [FORMULA.sub("'", cell) for cell in row] for row in rows
+    )
+    return text.getvalue().encode()

@@ -1,0 +1,114 @@
+"""What a command does: write a key or a worksheet, mark a class, or make versions."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from stepsolver import api
+from stepsolver.cli import output
+from stepsolver.document.blocks import Document
+from stepsolver.document.typeset import typeset
+from stepsolver.engine.rounding import Precision
+from stepsolver.errors import OptionError
+from stepsolver.render.formats import format_of, write
+from stepsolver.report import as_json
+from stepsolver.solution import Solution
+
+
+@dataclass(frozen=True)
+class Destination:
+    path: Path | None
+    format: str
+    ascii_only: bool
+
+    def prepare(self, document: Document) -> Document | bytes:
+        """Bytes, unless a terminal is to show the document in colour."""
+        if output.wants_colour(self.path, self.format):
+            return document
+        return write(document, self.format, self.ascii_only)
+
+
+def run(
+    method: str,
+    file: str | None,
+    format: str | None,
+    ascii: bool,
+    worksheet: bool,
+    check: str | None,
+    versions: int | None,
+    seed: int | None,
+    **settings: Any,
+) -> None:
+    target = settings.pop("output")
+    path = Path(target) if target not in (None, "-") else None
+    if worksheet + (check is not None) + (versions is not None) > 1:
+        raise OptionError("Choose one of --worksheet, --check and --versions.")
+    if seed is not None and versions is None:
+        raise OptionError("--seed only goes with --versions.")
+    if versions and (path is None or format in ("json", "csv")):
+        raise OptionError(
+            "--versions needs a folder in -o, and a format that has worksheets, such as text or "
+            "pdf."
+        )
+    to = Destination(path, format_of(format, None if versions else path), ascii)
+    output.check_destination(path, to.format, [file, check])
+
+    with output.progress("Working"):
+        solution = api.solve(method, file, settings.pop("y"), settings.pop("x"), settings)
+        notices = solution.notices
+        if check is not None:
+            result, notices = _marks(solution, check, to)
+        elif not versions:
+            is_data = to.format == "json" and not worksheet
+            result = (
+                solution.to_bytes("json", ascii=ascii)
+                if is_data
+                else to.prepare(solution.document(to.format, worksheet=worksheet))
+            )
+    output.tell(notices)
+    if versions and path:
+        _versions(solution, path, versions, seed, to)
+    elif isinstance(result, bytes):
+        output.deliver(result, path)
+    else:
+        output.show_in_colour(result, ascii)
+
+
+def _marks(solution: Solution, answers: str, to: Destination) -> tuple[Document | bytes, list[str]]:
+    from stepsolver.classroom import gradebook
+    from stepsolver.classroom.marking import mark_class
+    from stepsolver.explain.opening import title
+
+    options = solution.options
+    marked = mark_class(solution.problem, options, answers)
+    output.check_destination(to.path, to.format, marked.files)
+    marked.notices[:0] = solution.notices
+    if to.format == "json":
+        return as_json(gradebook.as_record(marked), to.ascii_only), marked.notices
+    if to.format == "csv":
+        return gradebook.as_gradebook(marked), marked.notices
+    report = gradebook.as_report(marked, options.title or f"Marks: {title(solution.analysis)}")
+    return to.prepare(typeset(report, Precision(options.decimals))), marked.notices
+
+
+def _versions(
+    solution: Solution, folder: Path, count: int, seed: int | None, to: Destination
+) -> None:
+    from secrets import randbelow
+
+    from stepsolver.handouts import write_versions
+
+    if seed is None:
+        seed = randbelow(1_000_000)
+        output.tell([f"The seed is {seed}. Add --seed {seed} to make the same versions again."])
+    with output.progress(f"0 of {count} versions", patience=0) as show:
+        write_versions(
+            solution,
+            folder,
+            count,
+            seed,
+            to.format,
+            to.ascii_only,
+            lambda done: show(f"{done} of {count} versions"),
+        )
+    output.tell([f"Wrote {count} of {count} versions, and answers.csv, to {folder}."])

@@ -1,0 +1,133 @@
+"""Fitting typeset equations and tables to a page. Widths are counted in digits."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from stepsolver.document.blocks import Equations, Table, Text
+from stepsolver.document.breaks import Line, break_chain, hangs, split_table
+from stepsolver.document.maths import (
+    Fenced,
+    Mark,
+    Node,
+    Numeral,
+    Operator,
+    Radical,
+    Raised,
+    Row,
+    Stacked,
+    Summed,
+)
+from stepsolver.engine.formula import Symbol
+
+WIDEST_CELL, WIDEST_HEAD = 30, 22  # anything longer wraps
+BLANK_CELL = 8
+CELL_GAP = 2.6
+LONGEST_WORD = 16
+
+
+def width_of(row: Row) -> float:
+    """A slightly generous estimate, good for any of the usual maths fonts."""
+    return sum(map(_width, row))
+
+
+def _width(node: Node) -> float:
+    match node:
+        case Symbol(base, sub, sup, _, suffix):
+            return 0.5 + len(base) + 0.85 * max(len(sub), len(sup)) + len(suffix)
+        case Numeral(text) | Mark(text):
+            return len(text) + 0.6 * text.count("−") - 0.4 * text.count(".")
+        case Operator():
+            return 2.7
+        case Fenced(body):
+            return width_of(body) + (3.4 if is_tall(body) else 1.7)
+        case Stacked(top, bottom):
+            return max(width_of(bare(top)), width_of(bare(bottom))) + 0.8
+        case Radical(body):
+            return width_of(body) + 2.2
+        case Raised(base, _):
+            return width_of(base) + 1
+        case Summed(body):
+            return width_of(body) + 3.6
+
+
+def bare(row: Row) -> Row:
+    """A numerator or a denominator, without the brackets that only a flat line needs.
+
+    A fraction inside it is written with a slash, since stacking it would make it tiny.
+    """
+    match row:
+        case (Fenced(body, flat_only=True),):
+            row = body
+    return _slashed(row)
+
+
+def _slashed(row: Row) -> Row:
+    nodes: list[Node] = []
+    for node in row:
+        if isinstance(node, Stacked):
+            nodes += [*_slashed(node.top), Operator("/"), *_slashed(node.bottom)]
+        elif isinstance(node, Fenced | Radical):
+            nodes.append(replace(node, body=_slashed(node.body)))
+        else:
+            nodes.append(node)
+    return tuple(nodes)
+
+
+def is_tall(row: Row) -> bool:
+    """Whether brackets around it must stretch."""
+    return any(
+        isinstance(node, Stacked | Summed)
+        or (isinstance(node, Fenced | Radical) and is_tall(node.body))
+        for node in row
+    )
+
+
+def aligned(block: Equations, width: float) -> list[list[Line]]:
+    """Each chain's lines, broken so that all of the block's signs can line up."""
+    names = [width_of(chain.name) for chain in block.chains if hangs(chain, width, width_of)]
+    return [break_chain(chain, width, width_of, max(names, default=0)) for chain in block.chains]
+
+
+def plain_number(part: str | Row) -> str | Row:
+    """A number by itself reads better, and searches better, as ordinary text."""
+    match part:
+        case (Numeral(text),):
+            return text
+    return part
+
+
+class ColumnWidth(NamedTuple):
+    width: float
+    fixed: bool  # wider or narrower than its contents would make it
+
+
+def column_widths(table: Table) -> list[ColumnWidth]:
+    def width(cell: Text) -> float:
+        return sum(1.2 * cell_len(p) if isinstance(p, str) else width_of(p) for p in cell)
+
+    widths = []
+    for index, head in enumerate(map(width, table.head)):
+        body = max(width(row[index]) for row in table.rows)
+        allowed = (body if table.numeric[index] else min(body, WIDEST_CELL)) or BLANK_CELL
+        allowed = max(allowed, min(head, WIDEST_HEAD))
+        widths.append(ColumnWidth(allowed, allowed != max(head, body)))
+    return widths
+
+
+def fitted(table: Table, width: float) -> list[Table]:
+    widths = [column.width + CELL_GAP for column in column_widths(table)]
+    return split_table(table, widths, width + CELL_GAP)
+
+
+def word_pieces(text: str) -> list[str]:
+    """The text, cut inside any word that is too long to leave unbroken. Numbers stay whole."""
+    cuts = [
+        start
+        for word in re.finditer(rf"\S{{{LONGEST_WORD + 1},}}", text)
+        if not re.fullmatch(r"[−\d.e-]+", word[0])
+        for start in range(word.start() + 6, word.end() - 3, 6)
+    ]
+    return [text[a:b] for a, b in zip([0, *cuts], [*cuts, len(text)], strict=True)]

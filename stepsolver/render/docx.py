@@ -1,0 +1,156 @@
+"""A Word document, with real headings, tables and equations."""
+
+import io
+from html import escape
+
+from stepsolver.document import page
+from stepsolver.document.blocks import (
+    Block,
+    Chain,
+    Document,
+    Equations,
+    Heading,
+    Matrix,
+    Paragraph,
+    Plot,
+    Room,
+    Table,
+    Text,
+)
+from stepsolver.document.breaks import break_chain
+from stepsolver.document.maths import Mark
+from stepsolver.render import omml
+from stepsolver.render.extra import needing_export
+from stepsolver.render.pdf import picture
+
+with needing_export():
+    import docx
+    from docx.document import Document as WordFile
+    from docx.enum.style import WD_STYLE_TYPE
+    from docx.enum.text import WD_ALIGN_PARAGRAPH
+    from docx.oxml import parse_xml
+    from docx.oxml.ns import nsdecls
+    from docx.shared import Cm, Pt, RGBColor
+
+WIDTH, TABLE_WIDTH = 72, 79
+DIGIT, CELL_DIGIT = 112, 115  # twentieths of a point
+MARGIN = 300
+SHORT_TABLE = 16  # rows; one this short is kept on one page
+
+
+def write(document: Document) -> bytes:
+    word = _blank_file(document.title)
+    word.add_heading(document.title, level=0)
+    blocks = document.blocks
+    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
+        if isinstance(block, Plot):
+            shape = word.add_picture(io.BytesIO(picture(block)), width=Cm(13))
+            shape._inline.docPr.set("descr", block.description)
+            continue
+        xml = _block(block, leads=not isinstance(following, Paragraph | Heading | None))
+        for element in list(parse_xml(f"<w:body {nsdecls('w', 'm')}>{xml}</w:body>")):
+            word.element.body.sectPr.addprevious(element)
+    word.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def _blank_file(title: str) -> WordFile:
+    word = docx.Document()
+    properties = word.core_properties
+    properties.title, properties.author, properties.comments = title[:255], "", ""
+    section = word.sections[0]
+    section.page_width, section.page_height = Cm(21), Cm(29.7)
+    section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Cm(
+        2.2
+    )
+    for name, size in (("Normal", 10.5), ("Title", 18), ("Heading 1", 12.5)):
+        font = word.styles[name].font
+        font.name, font.size, font.color.rgb = "Cambria", Pt(size), RGBColor(0, 0, 0)
+    word.styles["Normal"].paragraph_format.space_after = Pt(6)
+    cell = word.styles.add_style("Cell", WD_STYLE_TYPE.PARAGRAPH)
+    cell.base_style, cell.font.size = word.styles["Normal"], Pt(9)
+    cell.paragraph_format.space_before = cell.paragraph_format.space_after = Pt(2)
+    footer = section.footer.paragraphs[0]
+    footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
+    footer._p.append(
+        parse_xml(f'<w:fldSimple {nsdecls("w")} w:instr="PAGE">{_words("1")}</w:fldSimple>')
+    )
+    return word
+
+
+def _words(text: str) -> str:
+    return f'<w:r><w:t xml:space="preserve">{escape(text)}</w:t></w:r>'
+
+
+def _text(text: Text) -> str:
+    parts = map(page.plain_number, text)
+    return "".join(
+        _words(p) if isinstance(p, str) else f"<m:oMath>{omml.omml(p)}</m:oMath>" for p in parts
+    )
+
+
+def _paragraph(content: str, properties: str = "") -> str:
+    return f"<w:p><w:pPr>{properties}</w:pPr>{content}</w:p>"
+
+
+def _display(maths: str, indent: float = 0, keep: bool = False) -> str:
+    left = '<m:oMathParaPr><m:jc m:val="left"/></m:oMathParaPr>'
+    properties = "<w:keepNext/>" * keep + f'<w:ind w:left="{MARGIN + round(indent * DIGIT)}"/>'
+    return _paragraph(f"<m:oMathPara>{left}<m:oMath>{maths}</m:oMath></m:oMathPara>", properties)
+
+
+def _block(block: Block, leads: bool) -> str:
+    match block:
+        case Heading(text):
+            return _paragraph(_text(text), '<w:pStyle w:val="Heading1"/>')
+        case Paragraph(text):
+            return _paragraph(_text(text), "<w:keepNext/>" * leads)
+        case Equations(chains):
+            return "".join(map(_chain, chains))
+        case Matrix():
+            return _display(omml.matrix(block))
+        case Table():
+            gap = _paragraph("", '<w:spacing w:after="0"/>')
+            return "".join(_table(part) + gap for part in page.fitted(block, TABLE_WIDTH))
+        case Room(lines):
+            return _paragraph("") * lines
+    raise TypeError(block)
+
+
+def _chain(chain: Chain) -> str:
+    """An equation for each line, indented so that the signs line up."""
+    lines = break_chain(chain, WIDTH, page.width_of)
+    hang = page.width_of(lines[0].left)
+    paragraphs = []
+    for line in lines:
+        note = (Mark(f"\u2003\u2003({line.note})"),) if line.note else ()
+        indent = 0 if line is lines[0] else hang + 2 * line.continues
+        maths = omml.omml((*line.left, *line.right, *note))
+        paragraphs.append(_display(maths, indent, keep=line is not lines[-1]))
+    return "".join(paragraphs)
+
+
+def _table(table: Table) -> str:
+    widths = [round((width + page.CELL_GAP) * CELL_DIGIT) for width, _ in page.column_widths(table)]
+
+    def line(cells: list[Text]) -> str:
+        is_head, is_last = cells is table.head, cells is table.rows[-1]
+        shaded = is_head or (table.has_total and is_last)
+        shade = '<w:shd w:val="clear" w:color="auto" w:fill="EEEEEE"/>' * shaded
+        keep = "<w:keepNext/>" * (len(table.rows) <= SHORT_TABLE and not is_last)
+        inner = "".join(
+            f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{shade}<w:vAlign '
+            f'w:val="center"/></w:tcPr>'
+            + _paragraph(
+                _text(cell),
+                f'<w:pStyle w:val="Cell"/>{keep}<w:jc w:val="{"right" if numeric else "left"}"/>',
+            )
+            + "</w:tc>"
+            for cell, width, numeric in zip(cells, widths, table.numeric, strict=True)
+        )
+        return f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' * is_head}</w:trPr>{inner}</w:tr>"
+
+    grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
+    style = f'<w:tblStyle w:val="TableGrid"/><w:tblW w:w="{sum(widths)}" w:type="dxa"/>'
+    rows = "".join(map(line, [table.head, *table.rows]))
+    return f"<w:tbl><w:tblPr>{style}</w:tblPr><w:tblGrid>{grid}</w:tblGrid>{rows}</w:tbl>"

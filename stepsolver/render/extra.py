@@ -1,0 +1,36 @@
+"""The libraries of the `export` extra, and what to do when they are missing."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import requires
+from importlib.util import find_spec
+
+from stepsolver.errors import DataError
+
+
+@contextmanager
+def needing_export() -> Iterator[None]:
+    try:
+        yield
+    except ImportError:
+        raise DataError(
+            f"PDF and Word need the export extra. Install it with\n  {install_command()}"
+        ) from None
+
+
+def install_command() -> str:
+    """Names the libraries and this very Python, so it works however stepsolver was installed."""
+    libraries = {
+        f'"{line.partition(";")[0].strip()}"'
+        for line in requires("stepsolver") or ()
+        if "export" in line.partition(";")[2]
+    }
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    if find_spec("pip"):
+        installer = f"{python} -m pip install"
+    elif "pipx" in sys.prefix:
+        installer = "pipx inject stepsolver"
+    else:
+        installer = f"uv pip install --python {python}"
+    return " ".join([installer, *sorted(libraries)])

@@ -1,0 +1,169 @@
+"""One readable LaTeX file."""
+
+import re
+from collections.abc import Iterator
+
+from stepsolver.document import page
+from stepsolver.document.blocks import (
+    Axis,
+    Block,
+    Document,
+    Equations,
+    Heading,
+    Marker,
+    Matrix,
+    Paragraph,
+    Plot,
+    Room,
+    Table,
+    Text,
+)
+from stepsolver.render.tex_maths import aligned_rows, matrix_rows, tex
+
+WIDTH = 84  # digits, of about 94 that the line holds
+DIGIT = 5  # points
+
+PREAMBLE = r"""% Compile with pdflatex. Labels in a script other than Latin need
+% xelatex or lualatex, and a font that has them: see \setmainfont below.
+% pdflatex prints a code such as [U+512A] for a character that it lacks.
+\documentclass[a4paper,fleqn]{article}
+\usepackage[margin=2.2cm]{geometry}
+\usepackage{amsmath,array,booktabs,longtable,pgfplots,iftex}
+\ifPDFTeX
+  \usepackage[T1]{fontenc}
+  \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
+<stand-ins>\else
+  \usepackage{fontspec}
+  <font>
+\fi
+\pgfplotsset{compat=1.16}
+\allowdisplaybreaks
+\raggedright
+\pgfplotsset{key/.style={width=12cm, height=8cm, grid=major, grid style={black!12},
+  xmin=0, xmax=1, ymin=0, ymax=1,
+  xlabel style={text width=10cm, align=center},
+  ylabel style={text width=6.5cm, align=center},
+  legend style={at={(0.5,1.03)}, anchor=south, legend columns=-1, draw=none, column sep=0.6em}}}
+\setlength{\parskip}{0.6em}
+\setlength{\jot}{0.5em}
+\setlength{\LTleft}{0pt}
+\setlength{\LTpre}{0.6em}
+\setlength{\LTpost}{0.2em}
+"""
+ESCAPES = str.maketrans(
+    {char: "\\" + char for char in "#$%&_{}"}
+    | {char: f"{{{char}}}" for char in "[]*"}  # after a row's \\, these would be its arguments
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "−": "$-$"}
+    | {'"': r"\textquotedbl{}", "`": r"\textasciigrave{}"}
+)
+BEYOND_PDFLATEX = re.compile(r"[^\0-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž–—‘’“”„…€•‰™]")
+IN_MATHS = {
+    "α": r"\alpha", "β": r"\beta", "γ": r"\gamma", "δ": r"\delta", "Δ": r"\Delta", "θ": r"\theta",
+    "λ": r"\lambda", "μ": r"\mu", "π": r"\pi", "σ": r"\sigma", "Ω": r"\Omega",
+    "≤": r"\le", "≥": r"\ge",
+} | {chr(0x2080 + digit): f"_{digit}" for digit in range(10)}  # fmt: skip
+STYLES: dict[Marker, str] = {
+    "line": "no marks, thick",
+    "data": "only marks, mark=*, mark size=1.6pt",
+    "flagged": "only marks, mark=o, mark size=4.5pt",
+    "mean": "only marks, mark=triangle*, mark size=3.5pt",
+    "prediction": "only marks, mark=square*, mark size=3pt, mark options={fill=white}",
+}
+
+
+def write(document: Document) -> str:
+    title = rf"{{\Large\bfseries {_escape(document.title)}\par}}"
+    body = "\n\n".join([title, *map(_block, document.blocks)])
+    # A blank line before a display would leave an empty line above it.
+    body = re.sub(r"\n\n(?=\\begin\{align\*\})", "\n", body)
+    return f"{_preamble(body)}\n\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
+
+
+def _preamble(body: str) -> str:
+    others = sorted(set(BEYOND_PDFLATEX.findall(body)))
+    stand_ins = "".join(
+        rf"  \DeclareUnicodeCharacter{{{ord(char):04X}}}"
+        + (f"{{${IN_MATHS[char]}$}}\n" if char in IN_MATHS else f"{{[U+{ord(char):04X}]}}\n")
+        for char in others
+    )
+    name = "Noto Serif CJK JP" if any(char >= "\u2e80" for char in others) else "DejaVu Serif"
+    font = rf"\IfFontExistsTF{{{name}}}{{\setmainfont{{{name}}}}}{{}}"
+    if not others:
+        font = rf"% \setmainfont{{{name}}}"
+    return PREAMBLE.replace("<stand-ins>", stand_ins).replace("<font>", font)
+
+
+def _escape(text: str) -> str:
+    pieces = (piece.translate(ESCAPES) for piece in page.word_pieces(text))
+    return re.sub(r"([-,'])(?=\1)", r"\1{}", r"\allowbreak{}".join(pieces))  # no ligatures
+
+
+def _text(text: Text) -> str:
+    parts = map(page.plain_number, text)
+    return "".join(_escape(part) if isinstance(part, str) else f"${tex(part)}$" for part in parts)
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return rf"\subsection*{{{_text(text)}}}"
+        case Paragraph(text):
+            return _text(text)
+        case Equations():
+            return f"\\begin{{align*}}\n{aligned_rows(block, WIDTH)}\n\\end{{align*}}"
+        case Matrix():
+            return f"\\begin{{align*}}\n{matrix_rows(block)}\n\\end{{align*}}"
+        case Table():
+            return "\n\n".join("\n".join(_table(part)) for part in page.fitted(block, WIDTH + 6))
+        case Room(lines):
+            return rf"\vspace{{{lines}\baselineskip}}"
+        case Plot():
+            return "\n".join(_plot(block))
+
+
+def _table(table: Table) -> Iterator[str]:
+    def column(size: page.ColumnWidth, numeric: bool) -> str:
+        if not size.fixed:
+            return "r" if numeric else "l"
+        ragged = "raggedleft" if numeric else "raggedright"
+        return rf">{{\{ragged}\arraybackslash}}p{{{size.width * DIGIT:.0f}pt}}"
+
+    def line(cells: list[Text]) -> str:
+        return " & ".join(map(_text, cells)) + r" \\"
+
+    columns = "".join(map(column, page.column_widths(table), table.numeric))
+    yield rf"\begin{{longtable}}{{{columns}}}"
+    yield from (
+        r"\toprule",
+        line(table.head),
+        r"\midrule",
+        r"\endhead",
+        r"\bottomrule",
+        r"\endfoot",
+    )
+    for row in table.rows:
+        if table.has_total and row is table.rows[-1]:
+            yield r"\midrule"
+        yield line(row)
+    yield r"\end{longtable}"
+
+
+def _axis(letter: str, axis: Axis) -> str:
+    positions = ",".join(f"{position:.4g}" for position, _ in axis.ticks)
+    labels = ",".join(f"{{{_escape(text)}}}" for _, text in axis.ticks)
+    return (
+        f"  {letter}tick={{{positions}}},\n"
+        f"  {letter}ticklabels={{{labels}}},\n  {letter}label={{{_escape(axis.label)}}},"
+    )
+
+
+def _plot(plot: Plot) -> Iterator[str]:
+    yield "% Coordinates run from 0 to 1 along each axis, so that data of any size plot exactly."
+    yield from (r"\nopagebreak", r"\begin{tikzpicture}", r"\begin{axis}[key,")
+    yield from (_axis("x", plot.x), _axis("y", plot.y), "]")
+    for layer in plot.layers:
+        points = " ".join(f"({x:.4f},{y:.4f})" for x, y in layer.points)
+        yield rf"\addplot[black, {STYLES[layer.marker]}] coordinates {{{points}}};"
+        yield rf"\addlegendentry{{{layer.label}}}"
+    yield "\\end{axis}\n\\end{tikzpicture}"

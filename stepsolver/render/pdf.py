@@ -1,0 +1,221 @@
+"""PDF, through typst. Users' text enters only as string literals, never as markup."""
+
+import re
+from dataclasses import replace
+
+from stepsolver.document import page
+from stepsolver.document.blocks import (
+    Block,
+    Document,
+    Equations,
+    Heading,
+    Matrix,
+    Paragraph,
+    Plot,
+    Room,
+    Table,
+    Text,
+)
+from stepsolver.document.breaks import Line
+from stepsolver.document.maths import (
+    TIGHT,
+    Fenced,
+    Mark,
+    Node,
+    Numeral,
+    Operator,
+    Radical,
+    Raised,
+    Row,
+    Stacked,
+    Summed,
+)
+from stepsolver.engine.formula import Symbol
+from stepsolver.errors import DataError
+from stepsolver.render import svg
+from stepsolver.render.extra import needing_export
+
+WIDTH, TABLE_WIDTH = 82, 92
+FONT = "New Computer Modern"  # built into typst
+ACCENTS = {"": "", "bar": "macron", "hat": "hat"}
+
+PREAMBLE = f"""
+#set page(paper: "a4", margin: 2.2cm, numbering: "1 / 1")
+#set text(font: ("{FONT}", "Libertinus Serif"), size: 10.5pt, ligatures: false)
+#show heading: set block(above: 1.7em, below: 0.9em)
+#show heading.where(level: 2): set text(size: 12pt)
+#show math.equation.where(block: true): set align(left)
+#show math.equation.where(block: true): set block(breakable: true)
+#show math.equation.where(block: true): set par(leading: 0.8em)
+#show math.equation.where(block: false): box
+#set math.mat(delim: "[", align: right, column-gap: 1.2em)
+#set table(stroke: none, inset: (x: 5.5pt, y: 3.6pt))
+#show table: set text(size: 9.5pt)
+// Lines are already broken to fit. This shrinks the rare one that is a single huge number.
+#let fit(body) = pad(left: 1em, layout(room => {{
+  let ratio = room.width / measure(body).width
+  if ratio < 1 {{ set text(size: 0.99em * ratio); body }} else {{ body }}
+}}))
+"""
+
+
+def write(document: Document) -> bytes:
+    title, blocks = _string(document.title), document.blocks
+    parts = [PREAMBLE, f"#set document(title: {title})", f"#heading(level: 1, {title})"]
+    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
+        # A sentence that leads into an equation, a table or a plot stays on its page.
+        leads = isinstance(block, Paragraph) and not isinstance(
+            following, Paragraph | Heading | None
+        )
+        parts.append(f"#block(sticky: true)[{_block(block)}]" if leads else _block(block))
+    return _compile("\n\n".join(parts))
+
+
+def picture(plot: Plot) -> bytes:
+    """The plot as a PNG."""
+    _compile(f"{PREAMBLE}\n#{_string(plot.description)}")  # only a PDF reports a missing glyph
+    size = f"#set page(width: {svg.WIDTH}pt, height: {svg.HEIGHT}pt, margin: 0pt)\n"
+    return _compile(size + _image(plot, "100%"), as_png=True)
+
+
+def _compile(source: str, as_png: bool = False) -> bytes:
+    with needing_export():
+        import typst
+    try:
+        if as_png:
+            result = typst.compile(source.encode(), format="png", ppi=160)
+        else:
+            # PDF/A makes a missing glyph an error, where plain PDF prints an empty box.
+            result = typst.compile(source.encode(), format="pdf", pdf_standards=["a-2b"])
+    except typst.TypstError as error:
+        if "could not be displayed" not in str(error):
+            raise
+        found = re.search(r'"(.+?)"', str(error))
+        raise DataError(
+            f"No installed font has the character {found[0] if found else 'in a label'}. Install "
+            "one that does, such as Noto (fonts.google.com/noto; on Debian or Ubuntu, the packages "
+            "fonts-noto-cjk and fonts-noto-core), or write HTML instead."
+        ) from None
+    assert isinstance(result, bytes)
+    return result
+
+
+def _string(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def _text(text: Text) -> str:
+    def words(part: str) -> str:
+        return "#box()".join(f"#{_string(piece)};" for piece in page.word_pieces(part))
+
+    return "".join(
+        words(p) if isinstance(p, str) else f"${_row(p)}$" for p in map(page.plain_number, text)
+    )
+
+
+def _image(plot: Plot, width: str) -> str:
+    drawing = _string(svg.svg(plot, FONT))
+    return (
+        f'#image(bytes({drawing}), format: "svg", width: {width}, alt: {_string(plot.description)})'
+    )
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return f"#heading(level: 2)[{_text(text)}]"
+        case Paragraph(text):
+            return _text(text)
+        case Equations():
+            lines = " \\\n".join(
+                _line(line) for lines in page.aligned(block, WIDTH) for line in lines
+            )
+            whole = f"#fit($ {lines} $)"
+            return whole if lines.count("\n") > 4 else f"#block(breakable: false)[{whole}]"
+        case Matrix(name, sign, rows):
+            cells = "; ".join(", ".join(map(_row, row)) for row in rows)
+            return f"#fit($ {_row(name)} {sign} mat({cells}) $)"
+        case Table():
+            return "\n\n".join(map(_table, page.fitted(block, TABLE_WIDTH)))
+        case Room(lines):
+            return f"#v({1.3 * lines}em)"
+        case Plot():
+            return _image(block, "13cm")
+
+
+def _line(line: Line) -> str:
+    note = f" wide #text(size: 9pt, {_string(f'({line.note})')})" if line.note else ""
+    return f"{_row(line.left)} & {'quad ' * line.continues}{_row(line.right)}{note}"
+
+
+def _table(table: Table) -> str:
+    def cells(row: list[Text]) -> str:
+        return "".join(f"[{_text(cell)}], " for cell in row)
+
+    to_fill = not all(
+        any(column) for column in zip(*table.rows[: -1 if table.has_total else None], strict=True)
+    )
+    widths = (
+        f"{width * 0.5 + 1.2:.1f}em" if fixed else "auto"
+        for width, fixed in page.column_widths(table)
+    )
+    rows = list(map(cells, table.rows))
+    if table.has_total:
+        rows.insert(-1, "table.hline(stroke: 0.4pt),")
+    sides = "".join("right, " if numeric else "left, " for numeric in table.numeric)
+    ruled = "stroke: 0.3pt + gray, inset: 5.5pt," if to_fill else ""
+    head = (
+        f"table.header(table.hline(stroke: 0.8pt), {cells(table.head)}table.hline(stroke: 0.4pt)),"
+    )
+    lines = [f"columns: ({', '.join(widths)},), align: ({sides}), {ruled}", head, *rows]
+    whole = "table(" + "\n".join(lines) + "\ntable.hline(stroke: 0.8pt))"
+    return f"#block(breakable: {str(len(rows) > 16).lower()}, {whole})"
+
+
+def _row(row: Row) -> str:
+    # A space beside text would print, so nodes abut, and each is a call that ends in a bracket.
+    return "".join(_node(node) for node in row if node != TIGHT)
+
+
+def _upright(text: str) -> str:
+    return f'class("normal", upright({_string(text)}))'
+
+
+def _script(text: str) -> str:
+    pieces = re.findall(r"[A-Za-z]|[^A-Za-z]+", text.replace("*", "∗"))
+    return "".join(f"italic({piece})" if piece.isalpha() else _upright(piece) for piece in pieces)
+
+
+def _symbol(symbol: Symbol) -> str:
+    name = _upright(symbol.base) if len(symbol.base) > 1 else symbol.base
+    name = f"{ACCENTS[symbol.accent]}({name})" if symbol.accent else name
+    scripts = [
+        f"{at}: {_script(text)}" for at, text in (("br", symbol.sub), ("tr", symbol.sup)) if text
+    ]
+    if symbol.suffix == "′":
+        scripts.append("tr: prime")
+    name = f"attach({', '.join([name, *scripts])})"
+    return name + _upright(symbol.suffix) if len(symbol.suffix) > 1 else name
+
+
+def _node(node: Node) -> str:
+    match node:
+        case Symbol():
+            return _symbol(node)
+        case Numeral(text) | Mark(text):
+            return _upright(text)
+        case Operator(sign):
+            kind = "binary" if sign in "+−×/" else "relation"
+            return f'class("{kind}", {"slash" if sign == "/" else sign})'
+        case Fenced(body):
+            return f"lr(({_row(body)}))"
+        case Stacked(top, bottom):
+            return f"frac({_row(page.bare(top))}, {_row(page.bare(bottom))})"
+        case Radical(body):
+            return f"sqrt({_row(body)})"
+        case Raised((Symbol(suffix="") as symbol,), exponent):
+            return _symbol(replace(symbol, sup=f"{symbol.sup}{exponent}"))
+        case Raised(base, exponent):
+            return f"attach({_row(base)}, tr: {exponent})"
+        case Summed(body):
+            return f"inline(sum){_row(body)}"

@@ -1,0 +1,87 @@
+"""Mathematics in TeX, for LaTeX and Markdown."""
+
+from stepsolver.document.blocks import Equations, Matrix
+from stepsolver.document.maths import (
+    Fenced,
+    Mark,
+    Node,
+    Numeral,
+    Operator,
+    Radical,
+    Raised,
+    Row,
+    Stacked,
+    Summed,
+)
+from stepsolver.document.page import aligned, bare, is_tall
+from stepsolver.engine.formula import Symbol
+from stepsolver.render.flat import GREEK
+
+COMMANDS = {
+    "×": "times",
+    "≈": "approx",
+    "≥": "ge",
+    "≠": "ne",
+    "…": "cdots",
+    "√": "surd",
+    "*": "ast",
+    "|": "vert",
+}
+SPELLING = str.maketrans(
+    {
+        sign: f"\\{name} "
+        for sign, name in (COMMANDS | GREEK | {"ε": "varepsilon", "φ": "varphi"}).items()
+    }
+    | {"−": "-", "′": "'"}
+)
+
+
+def tex(row: Row) -> str:
+    return " ".join("".join(map(_node, row)).split())
+
+
+def _node(node: Node) -> str:
+    match node:
+        case Symbol(base, sub, sup, accent, suffix):
+            name = rf"\text{{{base}}}" if len(base) > 1 else base
+            name = rf"\{accent}{{{name}}}" if accent else name
+            scripts = (f"_{{{sub}}}" if sub else "") + (f"^{{{sup}}}" if sup else "")
+            after = rf"\text{{{suffix}}}" if len(suffix) > 1 else suffix
+            return (name + scripts + after).translate(SPELLING)
+        case Numeral(text) if "e" in text:
+            size = text.removeprefix("−")
+            return "-" * (size != text) + rf"\text{{{size}}}"
+        case Numeral(text) | Mark(text):
+            return text.translate(SPELLING)
+        case Operator(sign):
+            return f" {sign.translate(SPELLING)} "
+        case Fenced(body):
+            return rf"\left({tex(body)}\right)" if is_tall(body) else f"({tex(body)})"
+        case Stacked(top, bottom):
+            return rf"\frac{{{tex(bare(top))}}}{{{tex(bare(bottom))}}}"
+        case Radical(body):
+            return rf"\sqrt{{{tex(body)}}}"
+        case Raised((Symbol(sup="", suffix="") | Numeral() | Fenced(),) as base, exponent):
+            return f"{tex(base)}^{{{exponent}}}"
+        case Raised(base, exponent):
+            return f"{{{tex(base)}}}^{{{exponent}}}"
+        case Summed(body):
+            return rf"\sum {tex(body)}"
+
+
+def aligned_rows(block: Equations, width: float) -> str:
+    """The body of an alignment."""
+    rows = []
+    for line in (line for lines in aligned(block, width) for line in lines):
+        indent = r"\quad {}" if line.continues else ""
+        words, _, figure = line.note.rpartition(" ")
+        note = rf" \qquad (\text{{{words} }} {{{tex((Numeral(figure),))}}})" if line.note else ""
+        rows.append(f"{tex(line.left)} &{indent} {tex(line.right)}{note}".strip())
+    return " \\\\\n".join(rows)
+
+
+def matrix_rows(matrix: Matrix) -> str:
+    rows = " \\\\\n".join(" & ".join(map(tex, row)) for row in matrix.rows)
+    return (
+        f"{tex((*matrix.name, Operator(matrix.sign)))} \\begin{{bmatrix}}\n{rows}\n\\end{{bmatrix}}"
+    )

@@ -1,0 +1,64 @@
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import stepsolver
+
+X = [17, 13, 12, 15, 16, 14, 16, 16, 18, 19]
+Y = [94, 73, 59, 80, 93, 85, 66, 79, 77, 91]
+FRAME = pd.DataFrame({"Correct": X, "Attitude": Y})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "settings"),
+    [
+        ((X, Y), {}),
+        ((), {"x": X, "y": Y}),
+        ((np.array(X, dtype=float), tuple(map(Decimal, Y))), {}),
+        ((FRAME,), {}),
+        ((FRAME.Correct, FRAME.Attitude), {}),
+        ((FRAME[["Correct"]], Y), {}),
+        ((FRAME.to_dict("records"),), {}),
+        (({"b": Y, "a": X, "c": Y},), {"x": "a", "y": "b"}),
+        (([*X, None, 3], [*Y, 1, float("nan")]), {}),
+        ((Path("data.csv"),), {}),
+    ],
+)
+def test_ways_to_pass_data(cli, arguments, settings):
+    solution = stepsolver.simple(*arguments, **settings, predict=15)
+    assert solution.exact("slope") == Fraction(1348, 424)
+    assert solution["prediction"] == pytest.approx(77.79245283)
+
+
+def test_a_float_is_the_decimal_it_prints_as():
+    assert stepsolver.simple([0.1, 0.2, 0.4], [0.3, 0.6, 1.2]).exact("slope") == 3
+
+
+def test_it_gives_the_command_lines_key(cli):
+    solution = stepsolver.dummy(
+        pd.read_csv("clubs.csv"), predict={"Math": "Good", "Club": "No"}, baseline={"Club": "No"}
+    )
+    assert str(solution) == cli.key(
+        "dummy", "clubs.csv", "--predict", "Math=Good,Club=No", "--baseline", "No"
+    )
+    solution.save("key.md")
+    assert Path("key.md").read_text("utf-8") == solution.render("markdown")
+    assert "<mfrac>" in solution._repr_html_()
+
+
+def test_rows_of_predictors():
+    solution = stepsolver.multiple([[1, 1], [2, 1], [1, 3], [4, 2]], [6, 8, 12, 15])
+    assert [solution[key] for key in ("intercept", "coef:x1", "coef:x2")] == [1, 2, 3]
+
+
+def test_mistakes():
+    with pytest.raises(stepsolver.DataError, match="9 values"):
+        stepsolver.simple(X, Y[1:])
+    with pytest.raises(stepsolver.OptionError, match='Did you mean "predict"'):
+        stepsolver.simple(X, Y, predicts=3)
+    with pytest.raises(KeyError, match='Did you mean "slope"'):
+        stepsolver.simple(X, Y)["slop"]

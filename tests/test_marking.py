@@ -1,0 +1,111 @@
+import csv
+import io
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from students import simulate
+
+LINE = ("simple", "data.csv", "--predict", 15)
+
+
+def marks(cli, headings, answers, problem=LINE):
+    Path("class.csv").write_text(f"student,{headings}\nS,{answers}\n", "utf-8")
+    (student,) = cli.json(*problem, "--check", "class.csv")["students"]
+    return {answer["key"]: (answer["verdict"], answer["cause"]) for answer in student["answers"]}
+
+
+def verdicts(*arguments):
+    return [verdict for verdict, _ in marks(*arguments).values()]
+
+
+def test_a_simulated_year_group(tmp_path):
+    total = Counter()
+    for number in range(24):
+        total.update(simulate(number, tmp_path))
+    assert total["sound"] + total["slips"] == 2400
+    assert total["wronged"] == 0
+    assert total["placed"] >= 0.95 * total["slips"]
+    assert total["named"] >= 0.9 * total["known"]
+
+
+def test_the_first_tutorials_own_figures(cli):
+    answers = "0.596,2.171,11.576,3.178,30.123,77.803"
+    assert verdicts(cli, "r,Sx,Sy,b,a,ŷ", answers) == ["correct"] * 3 + ["rounding"] * 2 + ["wrong"]
+    assert verdicts(cli, "prediction", "77.803") == ["wrong"]
+    assert verdicts(cli, "prediction", "77.793") == ["rounding"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "answer", "verdict"),
+    [
+        ("b", "337/106", "correct"),
+        ("b", "134.8 / 42.4", "correct"),
+        ("Q3. Slope (b)", "b = 3.18", "correct"),
+        ("b", '"3,179"', "correct"),
+        ("slope", "3.1792452830188678", "correct"),
+        ("R^2", "35.5%", "correct"),
+        ("Syy", "1210", "correct"),
+        ("r_squared", "0", "wrong"),
+        ("r", "1", "wrong"),
+        ("b", "1/0", "wrong"),
+        ("b", "1e999999999", "wrong"),
+        ("b", "", "missing"),
+    ],
+)
+def test_ways_to_write_an_answer(cli, heading, answer, verdict):
+    assert verdicts(cli, heading, answer) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("heading", "answer", "cause"),
+    [
+        ("Sx", "2.059", "n in place of n − 1"),
+        ("b", "0.112", "Sx/Sy upside down"),
+        ("a", "6.692", "x and y swapped"),
+        ("Sy", "134.011", "a forgotten square root"),
+        ("b", "-3.179", "a lost sign"),
+        ("a", "129.296", "a lost sign"),
+        ("R²", "0.596", "r in place of r²"),
+        ("a", "3.179", "a and b swapped"),
+        ("residual_sd", "9.295", "the wrong degrees of freedom"),
+        ("b", "about three", '"about three" is not a number'),
+    ],
+)
+def test_slips_are_named(cli, heading, answer, cause):
+    ((verdict, found),) = marks(cli, heading, answer).values()
+    assert verdict == "wrong"
+    assert cause in found
+
+
+def test_another_baseline(cli):
+    found = marks(cli, "intercept,coef:Math grade=Acceptable", "76,-6", ("dummy", "grades.csv"))
+    assert found["coef:Math grade=Acceptable"] == ("wrong", "another baseline")
+
+
+def test_follow_through_passes_over_unreported_steps(cli):
+    # 0.5 × 11.576 / 2.171 is 2.666, and 79.7 − 0.6 × 2.666 is 78.100.
+    assert verdicts(cli, "r,prediction", "0.500,78.100") == ["wrong", "follow-through"]
+
+
+def test_the_report_and_its_notices(cli):
+    result = cli(*LINE, "--check", "answers.csv")
+    assert '"Timestamp"' in result.stderr
+    assert "The first step that went wrong is ŷ. It should have been 77.792." in result.stdout
+    assert "Most often wrong" in result.stdout
+    assert cli.key(*LINE, "--check", "answers.csv", "--ascii").isascii()
+    assert "overwrite an input" in cli.refusal(
+        *LINE, "--check", "answers.csv", "-o", "answers.csv", status=2
+    )
+    assert "headed by a step" in cli.refusal(*LINE, "--check", "flats.csv")
+
+
+def test_the_gradebook_holds_no_formula(cli):
+    Path("class.csv").write_text('student;b\n=HYPERLINK("x");3,179\n@home;9\n')
+    rows = list(
+        csv.DictReader(io.StringIO(cli.key(*LINE, "--check", "class.csv", "--format", "csv")))
+    )
+    assert [(row["student"], row["slope"]) for row in rows] == [
+        ('\'=HYPERLINK("x")', "correct"),
+        ("'@home", "wrong"),
+    ]
