@@ -120,7 +120,8 @@ READERS = [open_pdf, open_latex, open_word, open_html, open_markdown]
 def test_the_text_keys_numbers_are_all_there(cli, reader, name):
     solution = KEYS[name]()
     found = "".join(reader(solution).split())
-    assert [figure for figure in FIGURE.findall(str(solution)) if figure not in found] == []
+    key = re.sub(r"(?s)Plot the data.*Answer", "", str(solution))  # in Word, ticks are in a picture
+    assert [figure for figure in FIGURE.findall(key) if figure not in found] == []
 
 
 @pytest.mark.parametrize("reader", READERS)

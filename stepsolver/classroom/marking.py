@@ -17,10 +17,10 @@ from stepsolver.engine.ledger import Ledger
 from stepsolver.errors import DataError, StepsolverError, listing, quoted
 from stepsolver.methods.analysis import analyse
 from stepsolver.options import Options
-from stepsolver.reading.cells import SAMPLE, Grid
+from stepsolver.reading.cells import Grid
 from stepsolver.reading.notes import Notes
 from stepsolver.reading.reader import read_file, read_grid
-from stepsolver.reading.text import clean, read_bytes
+from stepsolver.reading.text import SAMPLE, clean, read_bytes
 
 NAME_HEADINGS = (
     r"student",

@@ -2,7 +2,6 @@
 
 import click
 
-from stepsolver.cli.jobs import run
 from stepsolver.cli.options import groups_for
 from stepsolver.errors import DataError, OptionError
 
@@ -49,6 +48,8 @@ class Method(click.Command):
                 )
 
     def invoke(self, ctx: click.Context) -> None:
+        from stepsolver.cli.jobs import run
+
         try:
             run(str(self.name), **ctx.params)
         except OptionError as error:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from stepsolver.document.blocks import Chain, Table
+from stepsolver.document.blocks import Chain
 from stepsolver.document.maths import Fenced, Mark, Node, Operator, Radical, Row, Stacked
 
 Measure = Callable[[Row], float]
@@ -18,6 +18,7 @@ class Line:
     right: Row
     note: str = ""
     continues: bool = False  # it carries on the side above, and is indented
+    apart: bool = False  # a gap above it sets a chain of several lines off from its neighbour
 
 
 def break_chain(chain: Chain, width: float, measure: Measure, indent: float = 0) -> list[Line]:
@@ -42,6 +43,13 @@ def break_chain(chain: Chain, width: float, measure: Measure, indent: float = 0)
     return [*lines[:-1], replace(lines[-1], note=chain.note)]
 
 
+def spaced(chains: Sequence[list[Line]]) -> list[list[Line]]:
+    return [
+        [replace(lines[0], apart=True), *lines[1:]] if above and len(above + lines) > 2 else lines
+        for above, lines in zip([[], *chains], chains, strict=False)
+    ]
+
+
 def hangs(chain: Chain, width: float, measure: Measure) -> bool:
     """Whether the name is short enough to stand to the left of the signs."""
     return measure(chain.name) <= width / 4
@@ -49,11 +57,14 @@ def hangs(chain: Chain, width: float, measure: Measure) -> bool:
 
 def _wrap(row: Row, width: float, measure: Measure) -> list[Row]:
     lines: list[Row] = []
+    used = width
     for piece in _pieces(row, width, measure):
-        if lines and measure(lines[-1] + piece) <= width:
+        used += (size := measure(piece))
+        if lines and used <= width:
             lines[-1] += piece
         else:
             lines.append(piece)
+            used = size
     return lines
 
 
@@ -87,22 +98,15 @@ def _opened(node: Node) -> Row:
     return (node,)
 
 
-def split_table(table: Table, widths: Sequence[float], room: float) -> list[Table]:
-    """Cut a wide table into evenly filled ones that fit, each repeating the first column."""
+def column_groups(widths: Sequence[float], room: float) -> list[list[int]]:
+    """Cut a wide table's columns into evenly filled groups that fit. Each repeats the first."""
     groups = _fill(widths, room)
-    while room > 1 and len(groups) > 1 and len(tighter := _fill(widths, room - 1)) == len(groups):
-        groups, room = tighter, room - 1
-        if max(widths) + widths[0] >= room:
+    while len(groups) > 1 and room > max(widths) + widths[0]:
+        room -= 1
+        if len(tighter := _fill(widths, room)) > len(groups):
             break
-    return [
-        Table(
-            [table.head[i] for i in group],
-            [[row[i] for i in group] for row in table.rows],
-            [table.numeric[i] for i in group],
-            table.has_total,
-        )
-        for group in groups
-    ]
+        groups = tighter
+    return groups
 
 
 def _fill(widths: Sequence[float], room: float) -> list[list[int]]:

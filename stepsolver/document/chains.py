@@ -29,7 +29,7 @@ def symbolic(quantity: Quantity) -> Row | None:
 
 def substituted(quantity: Quantity, digits: Digits) -> Row | None:
     formula = substitutable(quantity)
-    if formula is None or not digits.gives(formula, quantity):
+    if formula is None or quantity in digits.unsettled:
         return None
     return lay_out(_shortened(formula), digits.carried)
 

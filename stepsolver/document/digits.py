@@ -41,10 +41,21 @@ class Digits:
         self.precision = precision
         self._longer: dict[Quantity, Decimal] = {}
         self._numbers: dict[Quantity, Number] = {}
+        self.unsettled: set[Quantity] = set()  # lines that no number of digits makes true
         backwards = [(q, formula) for q in lines if (formula := substitutable(q))][::-1]
         # Lengthening can break a line that was true by luck, so go round until nothing changes.
-        while any([self._mend(quantity, formula) for quantity, formula in backwards]):  # noqa: C419
-            pass
+        stale = {quantity for quantity, _ in backwards}
+        affects: dict[Quantity, list[Quantity]] = {}
+        for quantity, formula in backwards:
+            for figure in (quantity, *_quantities(formula)):
+                affects.setdefault(figure, []).append(quantity)
+        while stale:
+            for quantity, formula in backwards:
+                if quantity in stale:
+                    stale.update(
+                        line for figure in self._mend(quantity, formula) for line in affects[figure]
+                    )
+                    stale.remove(quantity)
 
     def carried(self, quantity: Quantity) -> Decimal:
         return self._longer.get(quantity, quantity.shown)
@@ -83,22 +94,23 @@ class Digits:
         )
         return round_to(calculate(plain), line.places) == line.shown
 
-    def _mend(self, result: Quantity, formula: Formula) -> bool:
-        changed = False
+    def _mend(self, result: Quantity, formula: Formula) -> set[Quantity]:
+        """Lengthen operands until the line is true, and return them."""
+        changed: set[Quantity] = set()
         while not self.gives(formula, result):
             rounded = list(dict.fromkeys(filter(self._can_lengthen, _quantities(formula))))
             if not rounded:
+                self.unsettled.add(result)
                 break
             for operand in self._culprits(formula, rounded):
                 self._lengthen(operand)
-            changed = True
+                changed.add(operand)
         return changed
 
     def _can_lengthen(self, quantity: Quantity) -> bool:
         return (
-            self.printed(quantity).signed_square != quantity.carried.signed_square
-            and places_of(self.carried(quantity)) < quantity.places + MOST_CARRIED
-        )
+            quantity.carried.is_root or self.printed(quantity).fraction != quantity.carried.fraction
+        ) and places_of(self.carried(quantity)) < quantity.places + MOST_CARRIED
 
     def _culprits(self, formula: Formula, rounded: list[Quantity]) -> list[Quantity]:
         """The operand whose rounding moves the line most."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from stepsolver.document.blocks import Equations, Table, Text
-from stepsolver.document.breaks import Line, break_chain, hangs, split_table
+from stepsolver.document.breaks import Line, break_chain, column_groups, hangs, spaced
 from stepsolver.document.maths import (
     Fenced,
     Mark,
@@ -85,10 +85,11 @@ def is_tall(row: Row) -> bool:
     )
 
 
-def aligned(block: Equations, width: float) -> list[list[Line]]:
-    """Each chain's lines, broken so that all of the block's signs can line up."""
+def aligned(block: Equations, width: float) -> list[Line]:
+    """The block's lines, broken so that all of its signs can line up."""
     names = [width_of(chain.name) for chain in block.chains if hangs(chain, width, width_of)]
-    return [break_chain(chain, width, width_of, max(names, default=0)) for chain in block.chains]
+    chains = [break_chain(chain, width, width_of, max(names, default=0)) for chain in block.chains]
+    return [line for lines in spaced(chains) for line in lines]
 
 
 def plain_number(part: str | Row) -> str | Row:
@@ -119,7 +120,15 @@ def column_widths(table: Table) -> list[ColumnWidth]:
 
 def fitted(table: Table, width: float) -> list[Table]:
     widths = [column.width + CELL_GAP for column in column_widths(table)]
-    return split_table(table, widths, width + CELL_GAP)
+    return [
+        Table(
+            [table.head[i] for i in group],
+            [[row[i] for i in group] for row in table.rows],
+            [table.numeric[i] for i in group],
+            table.has_total,
+        )
+        for group in column_groups(widths, width + CELL_GAP)
+    ]
 
 
 def word_pieces(text: str) -> list[str]:

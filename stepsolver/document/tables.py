@@ -81,7 +81,7 @@ def _figures(
     column: Column, rows: Sequence[int], with_total: bool, precision: Precision
 ) -> tuple[list[Decimal], Decimal | None]:
     total = [column.total()] if with_total else []
-    if column.is_given and column.series is not None:
+    if column.series is not None and (column.is_given or column.series.is_indicator):
         figures = [column.series.written(row) for row in rows]
         return figures, round_to(total[0], column.series.places) if total else None
     values = [column.at(row) for row in rows]

@@ -28,7 +28,7 @@ class Number:
 
     @staticmethod
     def of(value: int | Fraction | Decimal) -> Number:
-        return Number(Fraction(value))
+        return Number(Fraction(*value.as_integer_ratio()))
 
     @property
     def is_rational(self) -> bool:
@@ -63,7 +63,7 @@ class Number:
         if self.is_root or other.is_root:
             return _root(self.signed_square * other.signed_square, exact)
         product = self.fraction * other.fraction
-        return Number(product, exact=exact or (product == 0 and (self.exact or other.exact)))
+        return Number(product, exact=exact or (not product and (self.exact or other.exact)))
 
     def __truediv__(self, other: Number) -> Number:
         if not other:
@@ -81,7 +81,9 @@ class Number:
         return Number(abs(self.fraction), self.is_root, self.exact)
 
     def __lt__(self, other: Number) -> bool:
-        return self.signed_square < other.signed_square
+        if self.is_root or other.is_root:
+            return self.signed_square < other.signed_square
+        return self.fraction < other.fraction
 
     def __bool__(self) -> bool:
         return bool(self.fraction)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 from decimal import MAX_PREC, Context, Decimal
-from fractions import Fraction
 from math import isqrt
+from operator import lt
 
 from stepsolver.engine.numbers import Number
 
@@ -12,22 +12,27 @@ HUGE = 21  # from 1e21 up, numbers are written with an exponent
 VERBATIM_DIGITS = 20  # the longest sum of data that is still written in full
 
 
+def _scaled(value: Number, power: int) -> tuple[int, int]:
+    """The size of the value's fraction times a power of ten, as a top and a bottom."""
+    top, bottom = value.fraction.as_integer_ratio()
+    return (abs(top) * 10**power, bottom) if power >= 0 else (abs(top), bottom * 10**-power)
+
+
 def round_to(value: Number, places: int) -> Decimal:
     """Round half away from zero. The result is never −0."""
-    scale = Fraction(10) ** places
-    size = abs(value.fraction)
-    doubled = isqrt(int(4 * size * scale**2)) if value.is_root else int(2 * size * scale)
+    top, bottom = _scaled(value, 2 * places if value.is_root else places)
+    doubled = isqrt(4 * top // bottom) if value.is_root else 2 * top // bottom
     units = (doubled + 1) // 2
-    return UNLIMITED.scaleb(Decimal(-units if value.fraction < 0 else units), -places)
+    return UNLIMITED.scaleb(Decimal(-units if value.fraction.numerator < 0 else units), -places)
 
 
 def magnitude(value: Number) -> int:
     """The power of ten of the leading digit; 0 for zero."""
-    size = abs(value.fraction)
-    if not size:
+    top, bottom = value.fraction.as_integer_ratio()
+    if not top:
         return 0
-    power = (size.numerator.bit_length() - size.denominator.bit_length()) * 30103 // 100000 + 1
-    while Fraction(10) ** power > size:
+    power = (top.bit_length() - bottom.bit_length()) * 30103 // 100000 + 1
+    while lt(*_scaled(value, -power)):
         power -= 1
     return power // 2 if value.is_root else power
 
@@ -50,13 +55,14 @@ def places_of(number: Decimal) -> int:
 def spell(value: Number, places: int) -> Decimal:
     """Round to the places, but write a value that ends sooner without trailing zeros."""
     rounded = round_to(value, places)
-    return UNLIMITED.normalize(rounded) if Number.of(rounded) == value else rounded
+    is_exact = value.is_rational and rounded.as_integer_ratio() == value.fraction.as_integer_ratio()
+    return UNLIMITED.normalize(rounded) if is_exact else rounded
 
 
 def ends_on_a_tie(value: Number, places: int) -> bool:
     """Whether it is exactly halfway at these places, where any error would tip the rounding."""
-    halves = 2 * value.fraction * Fraction(10) ** places
-    return not value.is_root and halves.denominator == 1 and halves.numerator % 2 == 1
+    top, bottom = _scaled(value, places)
+    return not value.is_root and 2 * (top % bottom) == bottom
 
 
 @dataclass(frozen=True)

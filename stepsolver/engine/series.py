@@ -10,13 +10,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property, partial, reduce
+from functools import cached_property, lru_cache, partial, reduce
 from itertools import compress, repeat
 from math import lcm, prod
 from operator import add, and_, mul
+from struct import Struct
 
 from stepsolver.engine.numbers import ONE, NoValue, Number
-from stepsolver.engine.rounding import round_to
+from stepsolver.engine.rounding import UNLIMITED
 
 
 @dataclass(eq=False)
@@ -35,13 +36,18 @@ class Series:
     def is_indicator(self) -> bool:
         return isinstance(self.integers, bytes)
 
+    @cached_property
+    def bits(self) -> int:
+        """An indicator as one long integer, so that `&` finds the rows that two of them share."""
+        return int.from_bytes(self.integers)
+
     def at(self, row: int) -> Number:
         return Number(Fraction(self.integers[row], 10**self.places))
 
     def written(self, row: int) -> Decimal:
         """The value with the digits it came with."""
         places = self.written_places[row] if self.written_places else self.places
-        return round_to(self.at(row), places)
+        return UNLIMITED.scaleb(self.integers[row] // 10 ** (self.places - places), -places)
 
     def __pow__(self, exponent: int) -> Series:
         return Series([value**exponent for value in self.integers], self.places * exponent)
@@ -58,15 +64,29 @@ def _total(monomial: Monomial) -> int:
     """Σ of the product of the series' integers."""
     known = monomial[0].totals
     if monomial not in known:
-        masks = [series.integers for series in monomial if series.is_indicator]
+        masks = [series for series in monomial if series.is_indicator]
         values = [series.integers for series in monomial if not series.is_indicator]
         if not masks:
             known[monomial] = sum(_products(values))
         elif not values:
-            known[monomial] = reduce(and_, map(int.from_bytes, masks)).bit_count()
+            known[monomial] = reduce(and_, (mask.bits for mask in masks)).bit_count()
         else:
-            known[monomial] = sum(compress(_products(values), _products(masks)))
+            known[monomial] = sum(compress(_products(values), _products(m.integers for m in masks)))
     return known[monomial]
+
+
+@lru_cache(maxsize=1)
+def _patterns(masks: Monomial) -> tuple[dict[Series, bytes], list[int]]:
+    """The masks cut down to their different rows, and each row's place among those."""
+    width = len(masks)
+    table = bytearray(len(masks[0]) * width)
+    for offset, series in enumerate(masks):
+        table[offset::width] = series.integers
+    rows = Struct(f"{width}s" * len(masks[0])).unpack(table)
+    places = {row: place for place, row in enumerate(set(rows))}
+    distinct = b"".join(places)
+    columns = {series: distinct[offset::width] for offset, series in enumerate(masks)}
+    return columns, list(map(places.__getitem__, rows))
 
 
 def _add_rows(terms: Iterable[tuple[Sequence[Iterable[int]], int]], start: list[int]) -> list[int]:
@@ -150,16 +170,10 @@ class Polynomial:
         values = [weights.get((), 0)] * rows
         if grouped:
             # Rows in the same categories share this part, so work it once for each pattern.
-            masks = list({series: None for monomial in grouped for series in monomial})
-            table = bytearray(rows * len(masks))
-            for offset, series in enumerate(masks):
-                table[offset :: len(masks)] = series.integers
-            packed, width = bytes(table), len(masks)
-            patterns = [packed[start : start + width] for start in range(0, len(packed), width)]
-            distinct = list(set(patterns))
-            columns = dict(zip(masks, zip(*distinct, strict=True), strict=True))
+            masks = tuple(sorted({series for monomial in grouped for series in monomial}, key=id))
+            columns, places = _patterns(masks)
             terms = (([columns[series] for series in m], w) for m, w in grouped.items())
-            part = dict(zip(distinct, _add_rows(terms, values[: len(distinct)]), strict=True))
-            values = list(map(part.__getitem__, patterns))
+            part = _add_rows(terms, values[: len(columns[masks[0]])])
+            values = list(map(part.__getitem__, places))
         rest = ((m, w) for m, w in weights.items() if m and m not in grouped)
         return _add_rows((([s.integers for s in m], w) for m, w in rest), values), unit

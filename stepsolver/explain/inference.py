@@ -128,7 +128,7 @@ def _coefficients(analysis: Analysis, tests: Tests, level: Level, fit: Fit) -> S
         level=percent(analysis, tail=True),
         confidence=percent(analysis),
     )
-    return Section(phrase("Test {what}", what=what), question, pieces, [_summary(analysis, slopes)])
+    return Section(phrase("Test {what}", what=what), question, pieces, _summary(analysis, slopes))
 
 
 def _one_test(analysis: Analysis, test: CoefficientTest, level: Level) -> Iterator[Piece]:
@@ -201,28 +201,26 @@ def _critical_r(line: Line, tests: Tests) -> list[Piece]:
     return pieces
 
 
-def _summary(analysis: Analysis, slopes: list[CoefficientTest]) -> Piece:
+def _summary(analysis: Analysis, slopes: list[CoefficientTest]) -> list[Piece]:
     if not slopes[0].p.defined:
-        return say("No test is possible: {reason}.", reason=slopes[0].p.reason)
-    return paragraph(
-        *(
-            phrase(
-                "The coefficient of {name} is {verdict} at the {level} level ({t} is {t_value}, "
-                "{p} {p_value}), and its {confidence} confidence interval is {low} to {high}.",
-                name=_name(test),
-                verdict="significant" if test.significant else "not significant",
-                level=percent(analysis, tail=True),
-                t=test.t.name,
-                t_value=wording.final(analysis, test.t),
-                p=P_VALUE,
-                p_value=wording.final(analysis, test.p),
-                confidence=percent(analysis),
-                low=wording.final(analysis, test.interval.low),
-                high=wording.final(analysis, test.interval.high),
-            )
-            for test in slopes
+        return [say("No test is possible: {reason}.", reason=slopes[0].p.reason)]
+    return [
+        say(
+            "The coefficient of {name} is {verdict} at the {level} level: {t} is {t_value} and the "
+            "{p} is {p_value}. Its {confidence} confidence interval is {low} to {high}.",
+            name=_name(test),
+            verdict="significant" if test.significant else "not significant",
+            level=percent(analysis, tail=True),
+            t=test.t.name,
+            t_value=wording.final(analysis, test.t),
+            p=P_VALUE,
+            p_value=wording.final(analysis, test.p),
+            confidence=percent(analysis),
+            low=wording.final(analysis, test.interval.low),
+            high=wording.final(analysis, test.interval.high),
         )
-    )
+        for test in slopes
+    ]
 
 
 def _anova(analysis: Analysis, tests: Tests, fit: Fit) -> Section:
@@ -276,7 +274,7 @@ def _anova(analysis: Analysis, tests: Tests, fit: Fit) -> Section:
         )
         answer.append(
             say(
-                "{conclusion} ({f} is {value}, {p} {p_value}).",
+                "{conclusion}: {f} is {value} and the {p} is {p_value}.",
                 conclusion=conclusion,
                 f=tests.f.name,
                 value=wording.final(analysis, tests.f),

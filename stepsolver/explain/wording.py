@@ -37,7 +37,7 @@ def y_name(analysis: Analysis) -> Inline:
 def term_name(term: Term) -> Inline:
     """A term in the problem's own words."""
     if isinstance(term.predictor, Item) and term.code is not None:
-        return f"{term.predictor.name}: {term.predictor.categories[term.code]}"
+        return f"{term.predictor.name} ({term.predictor.categories[term.code]})"
     return term.label if term.predictor else X
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from math import ceil, floor
+from fractions import Fraction
+from itertools import compress, count
+from math import ceil, floor, isqrt
 
 from stepsolver.engine.formula import Constant, Symbol, sqrt
 from stepsolver.engine.ledger import NOT_NEGATIVE, Case, Column, Ledger, Quantity
@@ -68,14 +70,20 @@ def check_residuals(
     es, e_unit = residual.exact.in_units(rows)
     hs, h_unit = leverage.exact.in_units(rows)
     h_limit, whole = floor((limit.number / h_unit).fraction), int((ONE / h_unit).fraction)
-    influential = [row for row, h in enumerate(hs) if h > h_limit]
-    pinned = [row for row, h in enumerate(hs) if h == whole]
+    highest = max(hs)
+    influential = _rows_from(hs, h_limit + 1) if highest > h_limit else []
+    pinned = _rows_from(hs, whole) if highest == whole else []
     large, deleted = [], None
     if standardized.defined:
-        e_limit = ceil((Number.of(LIMIT) ** 2 * fit.variance.number / e_unit**2).fraction)
-        large = [row for row, e in enumerate(es) if e * e >= e_limit]
+        sizes = list(map(abs, es))
+        square = ceil((Number.of(LIMIT) ** 2 * fit.variance.number / e_unit**2).fraction)
+        large = _rows_from(sizes, isqrt(square - 1) + 1)
         if fit.df.number.fraction > 1:
-            row = _most_extreme(es, hs, whole)
+            # The largest deleted residual has the largest e² / (1 − h). Few rows come close.
+            close = max(1, isqrt(max(sizes) ** 2 * (whole - highest) // whole))
+            row = max(
+                _rows_from(sizes, close), key=lambda r: Fraction(sizes[r] ** 2, whole - hs[r])
+            )
             case = Case(ledger, f"row_{numbers[row]}", row=row) if row else first
             e, h = case[residual], case[leverage]
             deleted = _test_deleted(ledger, fit, level, n, e, h, row)
@@ -84,13 +92,8 @@ def check_residuals(
     )
 
 
-def _most_extreme(es: list[int], hs: list[int], whole: int) -> int:
-    """The row with the largest e² / (1 − h), and so the largest deleted residual."""
-    best, top, bottom = 0, 0, 1
-    for row, (e, h) in enumerate(zip(es, hs, strict=True)):
-        if e * e * bottom > top * (whole - h):
-            best, top, bottom = row, e * e, whole - h
-    return best
+def _rows_from(values: list[int], least: int) -> list[int]:
+    return list(compress(count(), map(least.__le__, values)))
 
 
 def _test_deleted(

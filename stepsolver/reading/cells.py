@@ -13,13 +13,12 @@ from stepsolver import limits
 from stepsolver.errors import DataError
 from stepsolver.reading.notes import Notes
 from stepsolver.reading.numbers import is_number
-from stepsolver.reading.text import as_lines, encoding_of
+from stepsolver.reading.text import SAMPLE, as_lines, encoding_of
 from stepsolver.reading.typed import RULE, SpaceSplitter, split_markdown
 
 DELIMITERS = "\t|;,"
 SPACES = " "
-SAMPLE = 200  # lines, from which the layout is decided
-CHUNK = 20_000  # rows held at once, before they are turned into columns
+CHUNK = 500  # rows held at once: so few stay in the cache, which makes splitting faster
 SPARE_LINES = 1000  # for titles, totals and blank lines
 WIDEST_SHEET = 16_384  # Excel can pad every line to this many cells
 

@@ -9,11 +9,11 @@ from itertools import compress
 from stepsolver.dataset import folded
 from stepsolver.errors import DataError, counted, quoted
 from stepsolver.options import Options
-from stepsolver.reading.cells import SAMPLE, SPACES, Grid
+from stepsolver.reading.cells import SPACES, Grid
 from stepsolver.reading.notes import Notes
 from stepsolver.reading.numbers import is_gap, is_number
 from stepsolver.reading.table import IDENTIFIER, Field, Table
-from stepsolver.reading.text import clean
+from stepsolver.reading.text import SAMPLE, clean
 
 COMMENT = re.compile(r"#(?!\d|N/A|[A-Z/0]+[!?])|//")
 UNIT = re.compile(
@@ -183,7 +183,7 @@ class _Top:
             re.fullmatch(r"(19|20)\d\d", below[0][i]) for i in self.numeric
         )
         return from_pandas or (
-            bool(words) and (years or any(IDENTIFIER.fullmatch(word) for word in words[:1]))
+            bool(words) and (years or any(IDENTIFIER.fullmatch(word.lower()) for word in words[:1]))
         )
 
     def _is_faulty_data(self, index: int) -> bool:
@@ -221,7 +221,7 @@ class _Top:
 
 def _with_unit(name: str, unit: str) -> str:
     unit = clean(unit).strip("()[]<>-–")
-    return f"{name} ({unit})" if name and unit and not IDENTIFIER.fullmatch(name) else name
+    return f"{name} ({unit})" if name and unit and not IDENTIFIER.fullmatch(name.lower()) else name
 
 
 def _comments(grid: Grid, start: int) -> list[int]:
@@ -244,9 +244,10 @@ def _footnotes(grid: Grid, start: int, numeric: list[int]) -> list[int]:
         first = next(filter(None, row))
         phrase = " " in first or first.endswith(":") or grid.delimiter == SPACES
         set_apart = grid.lines[index] > grid.lines[index - 1] + 1
-        recurs = grid.columns[row.index(first)].count(first) > 1
         has_number = any(is_number(row[column]) for column in numeric)
-        if not _is_word(first) or has_number or recurs or not (phrase or set_apart):
+        if not _is_word(first) or has_number or not (phrase or set_apart):
+            break
+        if grid.columns[row.index(first)].count(first) > 1:
             break
         rows.append(index)
     return rows

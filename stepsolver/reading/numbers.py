@@ -1,5 +1,6 @@
 """Numbers as people write them. Each is rewritten in plain form, then converted in bulk."""
 
+import io
 import re
 from decimal import Decimal
 from functools import lru_cache
@@ -12,6 +13,8 @@ from stepsolver.errors import DataError, quoted
 from stepsolver.reading.text import clean
 
 GAPS = ("", "na", "n/a", "nan")
+
+LONGEST = 1000  # characters worth parsing
 
 PLAIN = r"-?+(?:[0-9]{1,25}+(?:\.[0-9]{1,25}+)?+|\.[0-9]{1,25}+)"
 CURRENCY = r"(?:[A-Z]{1,2}\$|[$€£¥₹₩₽₺₪₫₱฿¢円元원]|USD|EUR|GBP|JPY|CHF|kr\.?|zł|Kč|Rs\.?)"
@@ -49,7 +52,7 @@ def parse(cell: str) -> Written | None:
     text = clean(cell).translate(TO_ASCII)
     if text.startswith("(") and text.endswith(")"):  # an accountant's minus
         text = "-" + text[1:-1]
-    match = WRITTEN.fullmatch(text) if len(text) <= 1000 else None
+    match = WRITTEN.fullmatch(text) if len(text) <= LONGEST else None
     if (
         not match
         or (match["sign"] and match["inner"])
@@ -67,7 +70,7 @@ def parse(cell: str) -> Written | None:
 
 
 def is_number(cell: str) -> bool:
-    return parse(cell) is not None or bool(re.fullmatch(r"\d{1000,}", cell))
+    return parse(cell) is not None or (len(cell) > LONGEST and cell.isdecimal())
 
 
 def is_gap(cell: str) -> bool:
@@ -100,16 +103,13 @@ def value_of(cell: str, mark: str, place: str) -> Decimal:
     return Decimal(f"{figures}e{power}")
 
 
-def to_series(plain: list[str]) -> Series:
-    """Convert cells in plain form, with no work in Python for each one where it can be helped."""
-    text = "\n".join(plain)
-    if "." not in text:
-        return Series(list(map(int, plain)))
-    digits = map(int, text.replace(".", "").split("\n"))
-    first = len(plain[0].partition(".")[2])
-    if re.fullmatch(rf"(?:[^.\n]*+\.[0-9]{{{first}}}\n)*+", text + "\n"):
+def to_series(text: str) -> Series:
+    """Convert lines in plain form, with no work in Python for each where that can be helped."""
+    digits = map(int, io.BytesIO(text.replace(".", "").encode()))
+    first = len(text[: text.index("\n")].partition(".")[2])
+    if "." not in text or re.fullmatch(rf"(?:[^.\n]*+\.[^\n]{{{first}}}\n)*+", text):
         return Series(list(digits), first)
-    written = bytes([len(cell.partition(".")[2]) for cell in plain])
+    written = bytes([len(line.partition(".")[2]) for line in text.split()])
     places = max(written)
     scales = [10 ** (places - own) for own in range(places + 1)]
     return Series(list(map(mul, digits, map(scales.__getitem__, written))), places, written)

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress, islice
+from itertools import compress, filterfalse, islice
 
 from stepsolver.dataset import folded
 from stepsolver.errors import quoted
 from stepsolver.reading.numbers import PLAIN, is_gap, is_number
 
 ALL_PLAIN = re.compile(rf"(?:{PLAIN}\n)*+")
-NOT_PLAIN = re.compile(rf"^(?!{PLAIN}$).*$", re.MULTILINE)
+IS_PLAIN = re.compile(PLAIN)
 KINDS_SAMPLED = 2000
 
 IDENTIFIER = re.compile(
@@ -21,7 +21,6 @@ IDENTIFIER = re.compile(
     r"|unnamed: \d+|\.\.\.1|番号|出席番号|学籍番号|学号|序号|编号|번호)\.?"
     r"|.+[ _.-](id|no|nr|#)\.?"
     r"|(student|pupil|sample|row|case|subject|serial|roll|obs)[ _.]?(id|no|number)",
-    re.IGNORECASE,
 )
 
 
@@ -32,12 +31,23 @@ class Field:
     cells: list[str]
 
     @cached_property
+    def text(self) -> str:
+        """A line for each cell, so that one regex can search the whole column."""
+        return "\n".join(self.cells) + "\n"
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """Each different cell, in the order first seen."""
+        return Counter(self.cells)
+
+    @cached_property
     def odd(self) -> Counter[str]:
         """The cells that are not plain numbers. A clean column has none, at one regex's cost."""
-        text = "\n".join(self.cells)
-        if not self.cells or ALL_PLAIN.fullmatch(text + "\n"):
+        if ALL_PLAIN.fullmatch(self.text):
             return Counter()
-        return Counter(NOT_PLAIN.findall(text))
+        return Counter(
+            {cell: self.counts[cell] for cell in filterfalse(IS_PLAIN.fullmatch, self.counts)}
+        )
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -64,7 +74,7 @@ class Field:
 
     @cached_property
     def values(self) -> set[str]:
-        return set(self.cells) - {""}
+        return self.counts.keys() - {""}
 
     @property
     def filled(self) -> int:
@@ -80,7 +90,7 @@ class Field:
 
     @property
     def has_identifier_header(self) -> bool:
-        return self.header is not None and bool(IDENTIFIER.fullmatch(self.header))
+        return self.header is not None and bool(IDENTIFIER.fullmatch(self.header.lower()))
 
 
 @dataclass

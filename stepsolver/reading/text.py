@@ -4,6 +4,7 @@ import io
 import re
 import sys
 import unicodedata
+from itertools import islice
 from pathlib import Path
 
 from stepsolver import limits
@@ -11,7 +12,6 @@ from stepsolver.errors import DataError, OptionError, quoted, suggestion
 from stepsolver.reading.notes import Notes
 
 ENCODINGS = (
-    "ascii",
     "utf-8",
     "utf-8-sig",
     "utf-16",
@@ -21,6 +21,7 @@ ENCODINGS = (
     "cp949",
     "cp1251",
 )
+SAMPLE = 200  # lines, from which the encoding and the layout are decided
 TOO_LARGE = f"is larger than the limit of {limits.BYTES // 10**6} MB"
 
 ESCAPE_CODE = re.compile(
@@ -73,11 +74,11 @@ def encoding_of(data: bytes, stated: str | None, notes: Notes) -> str:
         return stated
     import chardet
 
-    found = chardet.detect(
-        data, include_encodings=ENCODINGS, max_bytes=len(data) + 1, prefer_superset=False
-    )
+    # Only lines with bytes past ASCII say anything about the encoding, wherever they are.
+    telling = b"".join(islice((line for line in io.BytesIO(data) if not line.isascii()), SAMPLE))
+    found = chardet.detect(telling, include_encodings=ENCODINGS, prefer_superset=False)
     encoding = found["encoding"] or "utf-8"
-    if not encoding.lower().startswith(("utf", "ascii")):
+    if not encoding.lower().startswith("utf"):
         notes.notice(f"The file was read as {encoding}. If names look garbled, use --encoding.")
     return encoding
 

@@ -27,7 +27,7 @@ def decide_decimal_mark(table: Table, in_use: Sequence[Field], options: Options)
     for fields in (in_use, [field for field in table.fields if field not in in_use]):
         votes = {".": 0, ",": 0}
         for field in (field for field in fields if field.is_numeric):
-            text = "\n".join(field.cells)
+            text = field.text
             if "." in text and NEEDS_POINT.search(text):
                 votes["."] += len(NEEDS_POINT.findall(text)) if "," in text else 1
             elif "." in text and fields is in_use and (found := EITHER_WAY.search(text)):
@@ -50,7 +50,7 @@ def decide_decimal_mark(table: Table, in_use: Sequence[Field], options: Options)
 
 
 def read_numeric(table: Table, field: Field, mark: str) -> Numeric:
-    spellings = list(dict.fromkeys(field.cells)) if mark == "," else list(field.odd)
+    spellings = list(field.counts) if mark == "," else list(field.odd)
     plain = {}
     for cell in spellings:
         try:
@@ -58,8 +58,8 @@ def read_numeric(table: Table, field: Field, mark: str) -> Numeric:
         except DataError as error:
             raise DataError(f"{table.place(field, cell)}{error}{_way_out(field, cell)}") from None
     _check_units(table, field)
-    cells = list(map(plain.get, field.cells, field.cells)) if plain else field.cells
-    return Numeric(field.name, to_series(cells))
+    text = "\n".join(map(plain.get, field.cells, field.cells)) + "\n" if plain else field.text
+    return Numeric(field.name, to_series(text))
 
 
 def _way_out(field: Field, cell: str) -> str:
@@ -90,7 +90,7 @@ def label_key(label: str) -> str:
 
 
 def read_item(table: Table, field: Field, mark: str, options: Options, notes: Notes) -> Item:
-    spellings = list(dict.fromkeys(field.cells))
+    spellings = list(field.counts)
     are_codes = field.is_numeric and all(map(is_number, spellings))
     groups: dict[str | Decimal, list[str]] = {}
     for cell in spellings:

@@ -17,7 +17,6 @@ from stepsolver.dataset import folded
 from stepsolver.errors import DataError, listing, quoted, suggestion
 from stepsolver.reading.cells import (
     CHUNK,
-    SAMPLE,
     SPARE_LINES,
     TOO_MANY_COLUMNS,
     TOO_MANY_ROWS,
@@ -25,7 +24,7 @@ from stepsolver.reading.cells import (
 )
 from stepsolver.reading.notes import Notes
 from stepsolver.reading.numbers import is_number
-from stepsolver.reading.text import TOO_LARGE
+from stepsolver.reading.text import SAMPLE, TOO_LARGE
 
 ODS_SIGNATURE = b"opendocument.spreadsheet"
 MOST_CELLS = 20_000_000  # a sheet is loaded as a full rectangle, out to its furthest cell

@@ -32,7 +32,7 @@ with needing_export():
     from docx.oxml.ns import nsdecls
     from docx.shared import Cm, Pt, RGBColor
 
-WIDTH, TABLE_WIDTH = 72, 79
+WIDTH, TABLE_WIDTH = 66, 79
 DIGIT, CELL_DIGIT = 112, 115  # twentieths of a point
 MARGIN = 300
 SHORT_TABLE = 16  # rows; one this short is kept on one page

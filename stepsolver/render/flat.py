@@ -1,6 +1,7 @@
 """Mathematics on one line of plain text, in Unicode or in ASCII."""
 
 import unicodedata
+from functools import cache
 
 from stepsolver.document.blocks import Text
 from stepsolver.document.maths import (
@@ -49,15 +50,22 @@ def flat_text(text: Text, ascii_only: bool = False) -> str:
     return "".join(part if isinstance(part, str) else flat(part, ascii_only) for part in text)
 
 
+@cache
+def _symbol(symbol: Symbol) -> str:
+    letter = unicodedata.normalize("NFC", symbol.base + ACCENTS[symbol.accent])
+    return (
+        letter + symbol.sub.translate(SUBSCRIPT) + symbol.sup.translate(SUPERSCRIPT) + symbol.suffix
+    )
+
+
 def _unicode(node: Node) -> str:
     match node:
-        case Symbol(base, sub, sup, accent, suffix):
-            letter = unicodedata.normalize("NFC", base + ACCENTS[accent])
-            return letter + sub.translate(SUBSCRIPT) + sup.translate(SUPERSCRIPT) + suffix
-        case Numeral(text) | Mark(text):
-            return text
-        case Operator(sign):
-            return f" {sign} "
+        case Numeral() | Mark():
+            return node.text
+        case Operator():
+            return f" {node.sign} "
+        case Symbol():
+            return _symbol(node)
         case Fenced(body):
             return f"({flat(body)})"
         case Stacked(top, bottom):

@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from stepsolver.document.blocks import Document
 from stepsolver.errors import OptionError, listing, quoted
 from stepsolver.options import check_choice
+
+if TYPE_CHECKING:
+    from stepsolver.document.blocks import Document
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ def format_of(name: str | None, path: Path | None = None) -> str:
     )
 
 
-def write(document: Document, name: str, ascii_only: bool = False) -> bytes:
+def write(document: "Document", name: str, ascii_only: bool = False) -> bytes:
     if name in ("json", "csv"):
         only = "a gradebook, with --check" if name == "csv" else "keys and marks, not worksheets"
         raise OptionError(f"The {name} format is only for {only}.")

@@ -74,7 +74,7 @@ def _block(block: Block) -> str:
         case Paragraph(text):
             return f"<p>{_text(text)}</p>"
         case Equations():
-            lines = "\n".join(_line(line) for lines in page.aligned(block, WIDTH) for line in lines)
+            lines = "\n".join(map(_line, page.aligned(block, WIDTH)))
             return f'<div class="scroll lines">\n{lines}\n</div>'
         case Matrix(name, sign, rows):
             cells = "".join(
@@ -97,10 +97,12 @@ def _display(row: Row) -> str:
 
 def _line(line: Line) -> str:
     # A browser does not break MathML, so each term stands alone and wraps on a narrow screen.
-    terms = "".join(map(_display, cut_before(line.right, "=≈+−")))
+    sides = (map(_display, cut_before(side, "+−")) for side in cut_before(line.right, "=≈"))
+    terms = "".join(f'<span class="side">{"".join(side)}</span>' for side in sides)
     note = f'<span class="note">({line.note})</span>' if line.note else ""
     style = ' class="continues"' if line.continues else ""
-    return f"<div>{_display(line.left)}</div><div{style}>{terms}{note}</div>"
+    gap = ' class="apart"' * line.apart
+    return f"<div{gap}>{_display(line.left)}</div><div{style}>{terms}{note}</div>"
 
 
 def _table(table: Table) -> str:

@@ -160,7 +160,9 @@ def _axis(letter: str, axis: Axis) -> str:
 
 def _plot(plot: Plot) -> Iterator[str]:
     yield "% Coordinates run from 0 to 1 along each axis, so that data of any size plot exactly."
-    yield from (r"\nopagebreak", r"\begin{tikzpicture}", r"\begin{axis}[key,")
+    if plot.layers:  # it stays with its description; empty axes have none
+        yield r"\nopagebreak"
+    yield from (r"\begin{tikzpicture}", r"\begin{axis}[key,")
     yield from (_axis("x", plot.x), _axis("y", plot.y), "]")
     for layer in plot.layers:
         points = " ".join(f"({x:.4f},{y:.4f})" for x, y in layer.points)

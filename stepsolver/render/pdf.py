@@ -127,9 +127,7 @@ def _block(block: Block) -> str:
         case Paragraph(text):
             return _text(text)
         case Equations():
-            lines = " \\\n".join(
-                _line(line) for lines in page.aligned(block, WIDTH) for line in lines
-            )
+            lines = " \\\n".join(map(_line, page.aligned(block, WIDTH)))
             whole = f"#fit($ {lines} $)"
             return whole if lines.count("\n") > 4 else f"#block(breakable: false)[{whole}]"
         case Matrix(name, sign, rows):
@@ -145,7 +143,8 @@ def _block(block: Block) -> str:
 
 def _line(line: Line) -> str:
     note = f" wide #text(size: 9pt, {_string(f'({line.note})')})" if line.note else ""
-    return f"{_row(line.left)} & {'quad ' * line.continues}{_row(line.right)}{note}"
+    gap = "\\ " * line.apart
+    return f"{gap}{_row(line.left)} & {'quad ' * line.continues}{_row(line.right)}{note}"
 
 
 def _table(table: Table) -> str:

@@ -71,13 +71,15 @@ def _node(node: Node) -> str:
 
 def aligned_rows(block: Equations, width: float) -> str:
     """The body of an alignment."""
-    rows = []
-    for line in (line for lines in aligned(block, width) for line in lines):
+    rows: list[str] = []
+    for line in aligned(block, width):
         indent = r"\quad {}" if line.continues else ""
         words, _, figure = line.note.rpartition(" ")
         note = rf" \qquad (\text{{{words} }} {{{tex((Numeral(figure),))}}})" if line.note else ""
+        if rows:
+            rows[-1] += r" \\[1ex]" if line.apart else r" \\"
         rows.append(f"{tex(line.left)} &{indent} {tex(line.right)}{note}".strip())
-    return " \\\\\n".join(rows)
+    return "\n".join(rows)
 
 
 def matrix_rows(matrix: Matrix) -> str:

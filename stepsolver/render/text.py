@@ -17,13 +17,14 @@ from stepsolver.document.blocks import (
     Table,
     Text,
 )
-from stepsolver.document.breaks import break_chain, split_table
+from stepsolver.document.breaks import break_chain, column_groups, spaced
 from stepsolver.document.maths import Row
 from stepsolver.render.character_plot import character_plot
 from stepsolver.render.flat import flat, flat_text
 
 WIDTH = 80
 WIDEST_TABLE = 120
+BLANK_CELL = 8
 INDENT = "  "
 GLUE = "\0"  # stands for a space inside inline maths, where a line must not break
 
@@ -63,9 +64,7 @@ class _Writer:
             case Equations():
                 return self._equations(block)
             case Table():
-                widths = [width + 3 for width in self._widths(block)]
-                parts = split_table(block, widths, WIDEST_TABLE - 1)
-                return [line for part in parts for line in ("", *self._table(part))][1:]
+                return self._table(block)
             case Matrix():
                 return self._matrix(block)
             case Room(lines):
@@ -96,12 +95,12 @@ class _Writer:
 
     def _equations(self, block: Equations) -> list[str]:
         lines: list[str] = []
-        was_long = False
-        for chain in block.chains:
-            broken = break_chain(chain, WIDTH - len(INDENT), lambda row: cell_len(self._flat(row)))
-            if lines and (was_long or len(broken) > 1):
-                lines.append("")
-            was_long = len(broken) > 1
+        chains = [
+            break_chain(chain, WIDTH - len(INDENT), lambda row: cell_len(self._flat(row)))
+            for chain in block.chains
+        ]
+        for broken in spaced(chains):
+            lines += [""] * broken[0].apart
             hang = cell_len(self._flat(broken[0].left))
             for line in broken:
                 left = pad(self._flat(line.left), hang + 2 * line.continues)
@@ -110,23 +109,19 @@ class _Writer:
                 lines.append(INDENT + left + self._flat(line.right) + note)
         return lines
 
-    def _cells(self, table: Table) -> list[list[str]]:
-        return [
-            [flat_text(cell, self.ascii_only) for cell in row] for row in (table.head, *table.rows)
-        ]
-
-    def _widths(self, table: Table) -> list[int]:
-        columns = zip(*self._cells(table), strict=True)
-        # A column that is left blank needs room to write in.
-        return [max(*map(cell_len, cells), 0 if any(cells[1:]) else 8) for cells in columns]
-
     def _table(self, table: Table) -> list[str]:
-        widths = self._widths(table)
-        head, *rows = (
-            "| " + " | ".join(map(pad, cells, widths, table.numeric)) + " |"
-            for cells in self._cells(table)
-        )
-        return [head, "|" + "|".join("-" * (width + 2) for width in widths) + "|", *rows]
+        columns = []
+        for numeric, *texts in zip(table.numeric, table.head, *table.rows, strict=True):
+            head, *cells = (flat_text(text, self.ascii_only) for text in texts)
+            # A column that is left blank needs room to write in.
+            width = max(*map(cell_len, (head, *cells)), 0 if any(cells) else BLANK_CELL)
+            padded = [f" {pad(cell, width, numeric)} " for cell in (head, *cells)]
+            columns.append([padded[0], "-" * (width + 2), *padded[1:]])
+        lines = []
+        for group in column_groups([len(column[1]) + 1 for column in columns], WIDEST_TABLE - 1):
+            rows = zip(*(columns[index] for index in group), strict=True)
+            lines += ["", *(f"|{'|'.join(cells)}|" for cells in rows)]
+        return lines[1:]
 
     def _matrix(self, matrix: Matrix) -> list[str]:
         cells = [[self._flat(cell) for cell in row] for row in matrix.rows]
