@@ -51,6 +51,11 @@ def run(program, *arguments):
     return output
 
 
+def convert(name, extension):
+    profile = f"-env:UserInstallation={Path('profile').resolve().as_uri()}"
+    run("soffice", profile, "--headless", "--convert-to", extension, name)
+
+
 def pdf_text(name):
     """The text of a PDF, once no word is found to run into the right margin."""
     boxes = run("pdftotext", "-bbox", name, "-")
@@ -71,14 +76,7 @@ def open_latex(solution, engine="pdflatex"):
 
 def open_word(solution):
     solution.save("key.docx")
-    run(
-        "soffice",
-        f"-env:UserInstallation={Path('profile').resolve().as_uri()}",
-        "--headless",
-        "--convert-to",
-        "pdf",
-        "key.docx",
-    )
+    convert("key.docx", "pdf")
     text = pdf_text("key.pdf")
     assert "¿" not in text  # LibreOffice's mark for an equation that it cannot read
     return text
@@ -140,6 +138,13 @@ def test_worksheets_open(cli, reader, monkeypatch):
     found = reader(solution)
     assert "Question" in found
     assert "78.8" not in found
+
+
+@pytest.mark.parametrize("extension", ["ods", "xls", "xlsx"])
+def test_workbooks_that_libreoffice_saves(cli, extension):
+    convert("grades.csv", extension)
+    terms = cli.json("dummy", f"grades.{extension}")["terms"]
+    assert [term["estimate"] for term in terms] == [87.5, -11.5, -17.5]
 
 
 def test_japanese(cli):

@@ -144,6 +144,14 @@ def test_long_tables_are_shortened_but_keep_flagged_rows(cli):
     assert len(calculator.tables(cli.key("simple", "-", "--all-rows", input=data))[0]) == 102
 
 
+def test_many_terms_are_solved_outright_and_checked(cli):
+    data = "g,y\n" + "".join(f"kind {k % 14},{k * k % 31}\n" for k in range(42))
+    key = cli.key("dummy", "-", "--show", "test", input=data)
+    assert calculator.check(key) > 13
+    assert "left side(13)" in key
+    assert "+ …" in key[key.index("The intercept is tested") : key.index("Together")]
+
+
 def test_given_moments(cli):
     result = cli.json("simple", "--given", MOMENTS, "--predict", 103)
     assert result["terms"][1]["estimate"] == pytest.approx(0.636 * 113 / 99)

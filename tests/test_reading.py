@@ -52,6 +52,8 @@ FORMS = {
     "german": ("Länge;Größe\n" + lines("{x},0;{y},00")).encode("cp1252"),
     "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
     "quoted and spaced": '"Correct", "Attitude"\n' + lines('"{x}", "{y}" '),
+    "a space after each comma": "a, b, c\n" + lines("{x}, {y}.0, {g}"),
+    "an empty column with a heading": "a,b,Notes\n" + lines("{x},{y},"),
     "no header": BODY,
     "title": "Homework 5\nDue on 3 May, at noon\n\n" + CLEAN,
     "title with a comma": "Homework 5, chapter 12\n" + CLEAN,

@@ -1,7 +1,5 @@
 """One quantity's line: its formula, its numbers and its result, with honest signs between."""
 
-from dataclasses import replace
-
 from stepsolver.document.blocks import Chain
 from stepsolver.document.digits import Digits, substitutable
 from stepsolver.document.draft import Detail
@@ -67,9 +65,12 @@ def _sign(left: Number | None, right: Number | None) -> str:
 
 
 def _shortened(formula: Formula) -> Formula:
-    if isinstance(formula, Sum) and len(formula.terms) > LONGEST + 1:
-        return replace(formula, terms=(*formula.terms[:HEAD], (1, DOTS), *formula.terms[-TAIL:]))
-    return formula
+    def ends_only(node: Formula) -> Formula | None:
+        if isinstance(node, Sum) and len(node.terms) > LONGEST + 1:
+            return Sum((*node.terms[:HEAD], (1, DOTS), *node.terms[-TAIL:]))
+        return None
+
+    return rewrite(formula, ends_only)
 
 
 def _written_out(node: Formula, all_rows: bool) -> Formula | None:

@@ -59,8 +59,7 @@ class Grid:
 
 
 def split_text(data: bytes, stated_encoding: str | None, notes: Notes) -> Grid:
-    if (data.count(b"\n") or data.count(b"\r")) > limits.ROWS + SPARE_LINES:
-        raise DataError(TOO_MANY_ROWS)
+    _check_length(data)
     encoding = encoding_of(data, stated_encoding, notes)
     try:
         sample = list(islice(as_lines(data, encoding), SAMPLE))
@@ -84,6 +83,16 @@ def split_text(data: bytes, stated_encoding: str | None, notes: Notes) -> Grid:
     return grid
 
 
+def _check_length(data: bytes) -> None:
+    """Refuse too many rows without splitting them, unless the extra lines might not be rows."""
+    extra = (data.count(b"\n") or data.count(b"\r")) - limits.ROWS
+    if extra > 0:
+        ends = [*data[:50_000].splitlines()[:SAMPLE], *data[-50_000:].splitlines()[-SAMPLE:]]
+        wordy = sum(not re.fullmatch(rb"[-\d.,;\s]*\d", line) for line in ends)
+        if extra > (wordy if wordy < SAMPLE else SPARE_LINES):
+            raise DataError(TOO_MANY_ROWS)
+
+
 def _choose_delimiter(sample: list[str]) -> str:
     """The first delimiter that splits most rows, judged by the rows that hold a digit."""
     lines = [re.sub(r'"[^"]*"', "0", line).strip(" \n") for line in sample]
@@ -102,7 +111,10 @@ def _choose_delimiter(sample: list[str]) -> str:
 def _commas_are_in_numbers(lines: list[str], rows: list[str]) -> bool:
     """As in "1,7  9,4": each row splits at spaces, into words and numbers that hold the commas."""
     spaced = [row.split() for row in rows]
-    fitting = sum(len(row) > 1 and all(is_number(t) for t in row if "," in t) for row in spaced)
+    fitting = sum(
+        len(row) > 1 and all(is_number(t) and not t.endswith(",") for t in row if "," in t)
+        for row in spaced
+    )
     return 2 * fitting > len(rows) and not any(re.search(r"[^\d\s],\S", line) for line in lines)
 
 

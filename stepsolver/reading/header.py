@@ -49,7 +49,7 @@ def find_table(grid: Grid, options: Options, notes: Notes) -> Table:
         raise DataError("There are no data: the file has a header and no rows.")
     _check_widths(grid, header_width)
     headers: Sequence[str | None] = names or [None] * len(grid.columns)
-    pairs = [pair for pair in zip(headers, grid.columns, strict=True) if any(pair[1])]
+    pairs = [pair for pair in zip(headers, grid.columns, strict=True) if pair[0] or any(pair[1])]
     return Table(name_fields(pairs), grid.lines, grid.delimiter, grid.decimal_mark)
 
 

@@ -109,7 +109,9 @@ def to_series(text: str) -> Series:
     first = len(text[: text.index("\n")].partition(".")[2])
     if "." not in text or re.fullmatch(rf"(?:[^.\n]*+\.[^\n]{{{first}}}\n)*+", text):
         return Series(list(digits), first)
-    written = bytes([len(line.partition(".")[2]) for line in text.split()])
+    written = bytes(
+        [len(line.partition(b".")[2] or b"\n") - 1 for line in io.BytesIO(text.encode())]
+    )
     places = max(written)
     scales = [10 ** (places - own) for own in range(places + 1)]
     return Series(list(map(mul, digits, map(scales.__getitem__, written))), places, written)

@@ -102,6 +102,8 @@ def assign_roles(table: Table, options: Options, notes: Notes) -> Roles:
 
 
 def _why_unusable(field: Field, options: Options) -> str | None:
+    if not field.filled:
+        return "is empty"
     if numbers_rows(field):
         return NUMBERS_ROWS
     if field.is_numeric:

@@ -125,7 +125,9 @@ def _unlabelled(table: Table) -> set[int]:
         if row < FEWEST_TO_TRUST - 1:
             continue
         measured = _measured(table, row)
-        others = [field for field in table.fields if field not in measured]
+        others = [
+            field for field in table.fields if field not in measured and 2 * field.filled > row
+        ]
         if any(field.cells[row] for field in others):
             continue
         stands_apart = (

@@ -26,17 +26,20 @@ from stepsolver.reading.notes import Notes
 from stepsolver.reading.numbers import is_number
 from stepsolver.reading.text import SAMPLE, TOO_LARGE
 
-ODS_SIGNATURE = b"opendocument.spreadsheet"
+ODS_CELLS = "content.xml"
 MOST_CELLS = 20_000_000  # a sheet is loaded as a full rectangle, out to its furthest cell
 
 
 def split_workbook(data: bytes, wanted: str | None, notes: Notes) -> Grid:
+    tells_merges = True
     try:
         if data.startswith(b"PK"):
-            _check_size(zipfile.ZipFile(io.BytesIO(data)))
+            _check_size(archive := zipfile.ZipFile(io.BytesIO(data)))
+            tells_merges = ODS_CELLS not in archive.namelist()
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         name = _choose_sheet(book, wanted, notes)
-        sheet = book.get_sheet_by_name(name, load_merged_cells=ODS_SIGNATURE not in data[:100])
+        sheet = book.get_sheet_by_name(name, load_merged_cells=tells_merges)
+        merges = sheet.merged_cell_ranges if tells_merges else []
     except (DataError, MemoryError, KeyboardInterrupt):
         raise
     except BaseException:  # damage surfaces as many kinds of error, a Rust panic among them
@@ -53,7 +56,7 @@ def split_workbook(data: bytes, wanted: str | None, notes: Notes) -> Grid:
         grid.extend(
             [list(map(_text, row)) for row in chunk], range(first + 1, first + 1 + len(chunk))
         )
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in merges:
         # A label merged down over several rows belongs to each. A heading has no numbers by it.
         if (
             left < len(grid.columns)
@@ -117,7 +120,7 @@ def _check_size(archive: zipfile.ZipFile) -> None:
         # A bounded read fails its checksum if the member is larger than it claims.
         with archive.open(member) as file:
             xml = file.read(member.file_size + 1)
-        extents = _ods_extents(xml) if member.filename == "content.xml" else [_xlsx_extent(xml)]
+        extents = _ods_extents(xml) if member.filename == ODS_CELLS else [_xlsx_extent(xml)]
         for rows, columns in extents:
             if columns > limits.COLUMNS:
                 raise DataError(TOO_MANY_COLUMNS)

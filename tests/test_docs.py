@@ -1,0 +1,44 @@
+"""The commands and excerpts in the documentation are run, in order, as they are written."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from conftest import ROOT, SAMPLES
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", page.read_text("utf-8"))
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
+def test_commands(cli, page):
+    shutil.copytree(SAMPLES, "sample_data")
+    for line in "".join(blocks(page, "console")).splitlines():
+        prompt, program, *arguments = shlex.split(line)
+        assert (prompt, program) == ("$", "stepsolver")
+        printed = cli.key(*arguments)
+        assert Path(arguments[arguments.index("-o") + 1]).exists() if "-o" in arguments else printed
+
+
+def test_the_python_example(cli, capsys):
+    (example,) = blocks(ROOT / "docs" / "usage.md", "python")
+    exec(example, {})
+    assert capsys.readouterr().out.startswith("6/5\n# Regression of Mark on Group")
+
+
+def test_excerpts_are_real(cli):
+    (key,) = blocks(ROOT / "README.md", "text")
+    assert key in cli.key("simple", "data.csv", "--predict", 15)
+    (answers,) = blocks(ROOT / "docs" / "classroom.md", "text")
+    assert Path("answers.csv").read_text().startswith(answers)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    targets = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
