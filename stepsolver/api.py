@@ -13,9 +13,8 @@ from stepsolver.errors import DataError, OptionError, counted, quoted, suggestio
 from stepsolver.options import OPTIONS_OF, Options
 from stepsolver.reading.arguments import read_summary
 from stepsolver.reading.cells import TOO_MANY_COLUMNS
-from stepsolver.reading.header import name_fields
 from stepsolver.reading.reader import read_file, read_table
-from stepsolver.reading.table import Table
+from stepsolver.reading.table import Table, name_fields
 from stepsolver.reading.text import clean
 from stepsolver.solution import Solution
 
@@ -121,7 +120,17 @@ def solve(method: str, data: Data | None, y: Any, x: Any, settings: Mapping[str,
             raise OptionError("With a file, y names one of its columns.")
         return Solution(read_file(os.fspath(data), options), options)
     columns = _columns(data, "x")
+    if method != "simple":
+        options = replace(options, categorical=(*options.categorical, *_coded(data, options.y)))
     if not _names_columns(y):
+        if (
+            hasattr(data, "iloc")
+            and hasattr(y, "iloc")
+            and not y.index.equals(getattr(data, "index", None))
+        ):
+            raise DataError(
+                "x and y have different indexes, so their rows may not match. Align them first."
+            )
         names = [name for name, _ in columns]
         ((name, values),) = _columns(y, "y")[:1]
         columns.append((f"{name} (y)" if name in names else name, values))
@@ -150,10 +159,22 @@ def _columns(data: Any, default: str) -> list[tuple[str, list[Any]]]:
     return [(clean(name) if isinstance(name, str) else default, values)]
 
 
+def _coded(data: Any, y: str | None) -> list[str]:
+    """The columns that pandas itself holds as categories."""
+    named = (
+        data.items() if hasattr(data, "columns") else [(getattr(data, "name", None) or "x", data)]
+    )
+    kinds = {clean(str(name)): str(getattr(column, "dtype", "")) for name, column in named}
+    return [name for name, kind in kinds.items() if kind == "category" and name != y]
+
+
 def _values(column: Any) -> list[Any]:
     if isinstance(column, str) or not isinstance(column, Iterable):
         raise OptionError(f"A column must be a list of values, not {quoted(str(column))}.")
-    return list(column.values() if isinstance(column, Mapping) else column)
+    # A pandas column's own array keeps a float32 from gaining false digits.
+    return list(
+        column.values() if isinstance(column, Mapping) else getattr(column, "array", column)
+    )
 
 
 def _table(columns: list[tuple[str, list[Any]]], options: Options) -> Table:
@@ -196,12 +217,18 @@ def _options(method: str, settings: Mapping[str, Any]) -> Options:
     allowed = OPTIONS_OF[method]
     values: dict[str, Any] = {}
     for name, value in settings.items():
+        if name in ("format", "ascii", "worksheet"):
+            raise OptionError(f"Pass {name} to the result's render() or save().")
         if name not in allowed:
             raise OptionError(
                 f"`{method}` has no option {quoted(name)}.{suggestion(name, allowed)}"
             )
         if value is None or name == "given":
             continue
+        if name == "predict" and hasattr(value, "columns"):
+            value = value.to_dict("records")
+        elif name == "predict" and hasattr(value, "iloc") and value.index.inferred_type == "string":
+            value = value.to_dict()
         if name == "baseline" and isinstance(value, Mapping):
             value = _pairs(value)
         if isinstance(defaults[name], tuple):

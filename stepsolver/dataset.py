@@ -1,5 +1,6 @@
 """A problem's data, once every column has its role."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -57,6 +58,11 @@ class Summary:
 
     figures: dict[str, Decimal]
     points: list[Decimal] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+
+def without_units(name: str) -> str:
+    return re.sub(r"\s*[(\[].*[)\]]$", "", folded(name))
 
 
 def folded(text: str) -> str:

@@ -32,10 +32,10 @@ def quoted(text: str, most: int = 60) -> str:
     return f'"{shown}{"..." if len(text) > most else ""}"'
 
 
-def suggestion(word: str, choices: Iterable[str]) -> str:
+def suggestion(word: str, choices: Iterable[str], closeness: float = 0.6) -> str:
     """Return ' Did you mean "…"?' for a near miss, or nothing."""
     from difflib import get_close_matches
 
     folded = {choice.casefold(): choice for choice in choices}
-    close = get_close_matches(word.casefold(), folded, n=1)
+    close = get_close_matches(word.casefold(), folded, n=1, cutoff=closeness)
     return f" Did you mean {quoted(folded[close[0]])}?" if close else ""

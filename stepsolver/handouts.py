@@ -47,7 +47,6 @@ def write_versions(
             options = replace(
                 options_for_version(problem, solution.options), title=f"{heading}, version {number}"
             )
-            # Solving from the file as written proves that a student can read it back.
             version = Solution(read_file(data, options), options)
             yield f"{name}-data.csv", data
             yield (

@@ -129,7 +129,7 @@ def check_choice(option: str, value: str | None, choices: Iterable[str]) -> None
 
 def _check_range(option: str, value: int, low: int, high: int) -> None:
     if not isinstance(value, int) or not low <= value <= high:
-        raise OptionError(f"{option} takes a whole number from {low} to {high}, not {value}.")
+        raise OptionError(f"{option} takes a whole number from {low} to {high}, not {value!r}.")
 
 
 def _figure(option: str, text: str) -> Decimal:

@@ -64,7 +64,7 @@ def report(analysis: Analysis, ascii_only: bool = False) -> Record:
     result["steps"] = [
         _step(quantity, digits, ascii_only) for quantity in ledger.quantities.values()
     ]
-    return result | {"columns": columns, "notices": dataset.notices if dataset else []}
+    return result | {"columns": columns, "notices": analysis.problem.notices}
 
 
 def as_json(record: Record, ascii_only: bool) -> bytes:

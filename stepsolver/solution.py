@@ -50,7 +50,7 @@ class Solution(Mapping[str, float | None]):
     @property
     def notices(self) -> list[str]:
         """What was ignored, dropped or merged in reading the data."""
-        return self.problem.notices if isinstance(self.problem, Dataset) else []
+        return self.problem.notices
 
     def document(self, format: str = "text", *, worksheet: bool = False) -> Document:
         analysis, options = self.analysis, self.options
@@ -59,7 +59,9 @@ class Solution(Mapping[str, float | None]):
         if FORMATS[format].shows_plots:
             analysis = replace(analysis, parts=analysis.parts | {"plot"})
         draft = (
-            as_worksheet(explain(analysis), options.decimals) if worksheet else explain(analysis)
+            as_worksheet(explain(analysis), options.decimals, options.by_hand)
+            if worksheet
+            else explain(analysis)
         )
         return typeset(draft, analysis.ledger.precision, options.all_rows)
 

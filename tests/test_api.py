@@ -55,6 +55,17 @@ def test_rows_of_predictors():
     assert [solution[key] for key in ("intercept", "coef:x1", "coef:x2")] == [1, 2, 3]
 
 
+def test_pandas_types_and_indexes():
+    frame = pd.DataFrame({"g": pd.Categorical([1, 2, 3] * 2), "z": [1, 4, 2, 8, 5, 9], "y": X[:6]})
+    assert "coef:g=3" in stepsolver.multiple(frame, predict=frame[["g", "z"]].head(2))
+    assert (
+        stepsolver.simple(pd.Series([0.1, 0.2, 0.4], dtype="float32"), [1, 2, 4]).exact("slope")
+        == 10
+    )
+    with pytest.raises(stepsolver.DataError, match="indexes"):
+        stepsolver.simple(FRAME.Correct, FRAME.Attitude.sort_values())
+
+
 def test_mistakes():
     with pytest.raises(stepsolver.DataError, match="9 values"):
         stepsolver.simple(X, Y[1:])

@@ -104,6 +104,18 @@ def test_versions_resemble_the_original(cli, seed):
         assert abs(theirs**2 - r**2) <= 0.1
 
 
+@pytest.mark.parametrize(
+    ("method", "data"),
+    [
+        ("simple", "x,y\n1,2\n2,4\n3,5\n4,4\n5,5\n"),
+        ("dummy", "g,y\na,1\na,2\na,1\nb,4\nb,5\nb,5\n"),
+    ],
+)
+def test_coarse_data_still_give_a_class_of_versions(cli, method, data):
+    cli.key(method, "-", "--versions", 30, "--seed", 1, "-o", "out", input=data)
+    assert len({text for name, text in contents("out").items() if "data" in name}) == 30
+
+
 def test_a_seed_repeats_and_is_printed(cli):
     seed = re.search(
         r"--seed (\d+)", cli("dummy", "grades.csv", "--versions", 2, "-o", "a").stderr

@@ -1,10 +1,12 @@
 """What the keys say. Figures are from the sources named in sample_data/README.md."""
 
 import itertools
+import re
 from fractions import Fraction
 from pathlib import Path
 
 import calculator
+import numpy as np
 import pytest
 
 import stepsolver
@@ -150,6 +152,26 @@ def test_many_terms_are_solved_outright_and_checked(cli):
     assert calculator.check(key) > 13
     assert "left side(13)" in key
     assert "+ …" in key[key.index("The intercept is tested") : key.index("Together")]
+
+
+def test_the_answers_equation_stays_near_the_data():
+    sales = [12, 15, 21, 22, 30, 41, 48]
+    for degree, decimals in ((1, 1), (2, 3)):
+        key = str(stepsolver.multiple(range(2015, 2022), sales, degree=degree, decimals=decimals))
+        equation = key.split("Answer")[1].split("≈")[1].splitlines()[0]
+        terms = re.findall(r"-?[\d.]+", equation.replace("− ", "-").replace("−", "-"))
+        value = sum(float(term) * 2018**power for power, term in enumerate(terms))
+        assert value == pytest.approx(np.polyfit(range(-3, 4), sales, degree)[-1], abs=0.5)
+
+
+def test_carried_digits_stay_few_among_many_terms():
+    data = {"g": [f"kind {k % 9}" for k in range(30)], "y": [k * k * 37 % 1009 for k in range(30)]}
+    assert not re.search(r"\.\d{13}", str(stepsolver.dummy(data)))
+
+
+def test_a_verdict_that_rounding_hides_says_so(cli):
+    call = "simple data.csv --by-hand --decimals 1 --confidence 93 --show test"
+    assert "below 0.07 before rounding" in cli.prose(*call.split())
 
 
 def test_given_moments(cli):

@@ -78,6 +78,45 @@ def test_slips_are_named(cli, heading, answer, cause):
     assert cause in found
 
 
+HOURS = "x,y\n2,55\n3,61\n5,64\n6,72\n8,70\n9,83\n11,88\n"
+
+
+@pytest.mark.parametrize(
+    ("headings", "answers"),
+    [
+        ("mean_x,mean_y,Sxx,Sxy", "6.286,70.429,63.403,220.983"),  # Σx² − n x̄²
+        ("Syy,r,R²,Se", "837.714,0.959,0.920,67.017"),  # Syy (1 − R²)
+        ("r,Se,s,se(b),t", "0.959,66.810,3.655,0.459,7.566"),  # r √(n − 2) / √(1 − r²)
+        ("Se,t,F", "66.70,7.59,57.61"),  # t²
+        ("b0,b1,p", "48.51,3.49,<0.001"),
+    ],
+)
+def test_other_textbook_routes(cli, headings, answers):
+    Path("hours.csv").write_text(HOURS)
+    found = verdicts(cli, headings, answers, ("simple", "hours.csv"))
+    assert len(found) == len(headings.split(","))
+    assert set(found) <= {"correct", "rounding"}
+
+
+def test_years_do_not_hide_a_wrong_prediction(cli):
+    sales = ["12.4", "13.1", "15.0", "14.6", "17.2", "16.9", "19.5"]
+    Path("years.csv").write_text(
+        "x,y\n" + "".join(f"{2015 + k},{y}\n" for k, y in enumerate(sales))
+    )
+    problem = ("simple", "years.csv", "--predict", 2023)
+    assert verdicts(cli, "b,a,ŷ", "1.11,-2224.45,30.00", problem) == [
+        "correct",
+        "rounding",
+        "wrong",
+    ]
+    assert verdicts(cli, "b,a,ŷ", "1.11,-2224.45,21.08", problem)[-1] != "wrong"
+
+
+@pytest.mark.parametrize("answer", ["100", "85.123", "60.5", "1000", "5.5"])
+def test_a_stray_number_is_given_no_cause(cli, answer):
+    assert marks(cli, "ŷ", answer) == {"prediction": ("wrong", None)}
+
+
 def test_another_baseline(cli):
     found = marks(cli, "intercept,coef:Math grade=Acceptable", "76,-6", ("dummy", "grades.csv"))
     assert found["coef:Math grade=Acceptable"] == ("wrong", "another baseline")

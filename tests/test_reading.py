@@ -70,6 +70,18 @@ FORMS = {
     "total with no label": CLEAN + "156,797\n",
     "means with no label": CLEAN + "15.6,79.7\n",
     "total and means with no label": NAMED + ",156,797\n,15.6,79.7\n",
+    "means, then totals, set apart": CLEAN + ",\n15.6,79.7\n156,797\n",
+    "a block of summaries": NAMED + "M,15.60,79.70\nSt. Dev.,2.17,11.58\nHighest,19,94\n",
+    "means under an unknown word": NAMED + "Keskiarvo,15.6,79.7\n",
+    "a cereal called Total": NAMED.replace("D,", "Total,"),
+    "points possible": NAMED.replace("A,", "Points Possible,20,100\nA,"),
+    "a credit with a year": CLEAN + "Source: Smith, 2019\n",
+    "y first": "Y (score),X = Hours\n" + lines("{y},{x}"),
+    "an empty corner": ",2023,2024\n" + lines("{s},{x},{y}"),
+    "r console": "> d\n   Hours Score\n" + lines("{i:<2}    {x}    {y}"),
+    "typed lists": f"x: {str(X)[1:-1]}\ny = {str(Y)[1:-1]}\n",
+    "sideways from a textbook": f"Test score (y) {' '.join(map(str, Y))}\n"
+    f"Hours studied (x) {' '.join(map(str, X))}\n",
     "pandas": pd.DataFrame({"a": X, "b": Y}).to_csv(),
     "pandas with no names": pd.DataFrame(zip(X, Y, strict=True)).to_csv(),
     "pandas printed": str(pd.DataFrame({"Correct answers": X, "Mark": Y})),
@@ -130,6 +142,8 @@ def test_forms_with_categories(data):
         ("a;b\n1;1 234,5 €\n2;−7,25 €\n", {}, ["1234.5", "-7.25"]),
         ('a,b\n1,"($1,200.50)"\n2,"$1,00,000"\n', {}, ["-1200.50", "100000"]),
         ("a,b\n1,.5\n2,3.0\n3,-999.0\n5,2.250\n", {"missing": ("-999",)}, ["0.5", "3.0", "2.250"]),
+        ("Area   Price\n50     152 500\n62     181 900\n", {}, ["152500", "181900"]),
+        ("x,1,3\ny,5,9\n", {}, ["5", "9"]),
         ("a,b\n1,4\n2,oops\n4,5\n", {"omit": (2,)}, ["4", "5"]),
     ],
 )
@@ -157,6 +171,13 @@ def test_numbers_keep_their_digits(data, options, expected):
         ("simple", "a,b\n1,2\n2,1e999999999\n", ["1e999999999", "limit"]),
         ("simple", f"a,b\n1,2\n2,{'7' * 51}\n", ["50 digits"]),
         ("simple", f"a,b\n1,2\n2,{'7' * 5000}\n", ["50 digits"]),
+        ("simple", CLEAN.replace("15,80", "15.80"), ["Line 5", "one cell"]),
+        ("simple", "Area Price\n50 152 500\n62 181 900\n", ["Line 2", "more cells"]),
+        ("simple", "Hours 2 3 5 7 8\nScore 52 58 70 79\n", ["line 2", "fewer values"]),
+        ("simple", "Age,a,b\n" + lines("{x},{x},{y}.{i} pts"), ["--y"]),
+        ("simple", NAMED + "Total,156,797\nK,12,70\n", ["Line 13", "after a summary"]),
+        ("multiple", ",a,b\n" + lines("0,{x},{y}").replace("0,1", "1,1", 4), ["row number"]),
+        ("dummy", "g,y\nGood,1\n,2\nPoor,5\n,9\n", ["write it in each"]),
         ("simple", "a,b\n", ["no numbers"]),
         ("simple", "", ["empty"]),
         ("simple", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", ["not a text table"]),
@@ -208,6 +229,18 @@ def test_wide():
     dataset = read("Top,Middle,Low\n96,80,78\n88,71,70\n77,,62\n89,,\n", "dummy", wide=True)
     assert values(dataset.y) == [96, 88, 77, 89, 80, 71, 78, 70, 62]
     assert dataset.predictors[0].codes == bytes([0, 0, 0, 0, 1, 1, 2, 2, 2])
+
+
+def test_wide_tables_that_need_care():
+    assert values(read("Good,52,58\nFair,61\nPoor,79,88\n", "dummy", wide=True).y) == [
+        52,
+        58,
+        61,
+        79,
+        88,
+    ]
+    with pytest.raises(DataError, match='--x "Good" --x "Fair"'):
+        read("Trial,Good,Fair\n1,52,61\n2,58,70\n3,55,66\n", "dummy", wide=True)
 
 
 def test_the_key_states_dropped_rows_and_merged_labels(cli):

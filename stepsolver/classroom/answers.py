@@ -7,16 +7,17 @@ from decimal import Decimal
 from fractions import Fraction
 
 from stepsolver.classroom.reach import HALF, as_decimal
-from stepsolver.dataset import folded
+from stepsolver.dataset import Item, folded
 from stepsolver.document.maths import lay_out
 from stepsolver.engine.ledger import Ledger, Quantity
 from stepsolver.engine.numbers import Number
 from stepsolver.engine.rounding import places_of, round_to
 from stepsolver.errors import DataError
+from stepsolver.methods.model import Equation
 from stepsolver.reading.numbers import parse, value_of
 from stepsolver.render.flat import flat
 
-SIDE_WORK = re.compile(r"full:|trial_|.*:(row_\d+|prediction(_\d+)?)$")
+SIDE_WORK = re.compile(r"full:|trial_|round_|.*:(row_\d+|prediction(_\d+)?)$")
 UNIT_FREE = re.compile(r"(r|f|p_value|(adj_)?r_squared|[pt]:.*)$")
 ALIASES = {
     "xbar": "mean_x", "ybar": "mean_y", "yhat": "prediction", "p": "p_value",
@@ -90,6 +91,15 @@ def read_answer(text: str, step: Quantity, comma_decimals: bool) -> list[Answer]
     return answers
 
 
+def is_true_in_words(text: str, step: Quantity) -> bool:
+    """Answers that are not numbers, and are right: "undefined", or "< 0.001" for a p-value."""
+    if not step.defined:
+        return folded(text).rstrip(".") in ("undefined", "none", "n/a", "nan", "does not exist")
+    bound = re.fullmatch(r"p? ?< ?0?[.,](00+[15]|01)", folded(text))
+    is_p = step.key == "p_value" or step.key.startswith("p:")
+    return bool(bound and is_p and step.number.fraction < Fraction(f"0.{bound[1]}"))
+
+
 def _readings(text: str, comma_decimals: bool) -> list[Decimal]:
     written = parse(text.strip())
     marks = list(written.readings) if written else []
@@ -104,13 +114,22 @@ def _readings(text: str, comma_decimals: bool) -> list[Decimal]:
 class StepFinder:
     """Finds the step that a column's heading names, by its key or by its symbol."""
 
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, equation: Equation) -> None:
         self.steps = {key: step for key, step in ledger.quantities.items() if not step.is_given}
         self.exactly: dict[str, Quantity] = dict(self.steps)
         self.loosely = {_squeezed(key): step for key, step in self.steps.items()}
         self.loosely |= {
             alias: self.steps[key] for alias, key in ALIASES.items() if key in self.steps
         }
+        for place, term in enumerate([None, *equation.terms]):
+            estimate = equation.coefficients[term] if term else equation.intercept
+            names = [f"b{place}", flat(lay_out(term.parameter)) if term else "β0"]
+            if term and isinstance(term.predictor, Item):
+                names += [term.label, "{} ({})".format(*term.label.rsplit("=", 1))]
+            elif term and "slope" not in self.steps:
+                names.append(term.label)
+            for name in names:
+                self.loosely.setdefault(_squeezed(name), estimate)
         for key, step in self.steps.items():
             if not SIDE_WORK.match(key):
                 for symbol in (flat(lay_out(step), ascii_only) for ascii_only in (False, True)):

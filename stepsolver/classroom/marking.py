@@ -53,8 +53,8 @@ class _Problem:
     def __init__(self, problem: Dataset | Summary, options: Options) -> None:
         self.problem = problem
         self.options = replace(options, by_hand=False, show=(*options.show, "all"))
-        self.ledger = analyse(problem, self.options).ledger
-        self.finder = StepFinder(self.ledger)
+        analysis = analyse(problem, self.options)
+        self.ledger, self.finder = analysis.ledger, StepFinder(analysis.ledger, analysis.equation)
         self.rivals = cache(self._work_misreadings)
 
     def _work_misreadings(self) -> list[tuple[str, Ledger]]:
@@ -139,10 +139,9 @@ def _step_columns(
         elif heading and index not in taken:
             others.append(quoted(heading))
     if others:
-        hint = " To mark a prediction, add --predict." * (
-            not problem.problem.points and bool(re.search("predict|ŷ", folded(str(others))))
-        )
-        notes.notice(f"Set aside, as not steps of this problem: {listing(others)}.{hint}")
+        notes.notice(f"Set aside, as not steps of this problem: {listing(others)}.")
+        if not problem.problem.points and re.search("predict|ŷ", folded(str(others))):
+            notes.notice("To mark a prediction, add --predict.")
     return list(columns.values())
 
 

@@ -30,6 +30,7 @@ class Reach:
     places: int  # to which the student rounds
     errors: dict[object, Decimal] = field(default_factory=dict)
     tainted: bool = False  # it rests on a wrong answer or on a slip
+    unrounded: bool = False  # just worked out: it may be rounded before it is used
 
     @staticmethod
     def between(ends: Iterable[Decimal], places: int, tainted: bool = False) -> Reach:
@@ -49,60 +50,72 @@ class Reach:
     def widened(self, size: Decimal) -> Reach:
         return replace(self, errors={**self.errors, object(): size}) if size else self
 
+    def clipped(self, centre: Decimal, radius: Decimal) -> Reach:
+        """The part that lies within this range."""
+        if abs(self.centre - centre) + self.radius <= radius:
+            return self
+        low, high = self.ends
+        low, high = max(low, centre - radius), min(high, centre + radius)
+        if low > high:
+            raise NoValue
+        return Reach.between([low, high], self.places, self.tainted)
+
     def rounded(self) -> Reach:
         """Allow for rounding here, to the student's places or more, or not at all."""
         places, size = self.places, abs(self.centre)
         if size and size < HALF.scaleb(-places):  # nobody sensibly rounds a result to nothing
             places -= size.adjusted() + 1
         if self.errors:
-            return self.widened(HALF.scaleb(-places))
+            return replace(self, unrounded=False).widened(HALF.scaleb(-places))
         shifted = (
             self.centre.scaleb(p).to_integral_value().scaleb(-p) for p in range(places, places + 3)
         )
         return Reach.between([self.centre, *shifted], self.places, self.tainted)
 
-    def _combined(self, centre: Decimal, own: Decimal, other: Reach, theirs: Decimal) -> Reach:
-        errors = {name: own * size for name, size in self.errors.items()}
-        for name, size in other.errors.items():
-            errors[name] = errors.get(name, 0) + theirs * size
-        return Reach(centre, self.places, errors, self.tainted or other.tainted)
+    def _used(self) -> Reach:
+        return self.rounded() if self.unrounded else self
 
-    def _mapped(self, centre: Decimal, slope: Decimal, bend: Decimal) -> Reach:
+    def _mapped(self, centre: Decimal, slope: Decimal, bend: Decimal = Decimal(0)) -> Reach:
         errors = {name: slope * size for name, size in self.errors.items()}
-        return replace(self, centre=centre, errors=errors).widened(bend)
+        return Reach(centre, self.places, errors, self.tainted, unrounded=True).widened(bend)
 
-    def _times(self, other: Reach) -> Reach:
-        product = self._combined(self.centre * other.centre, other.centre, other, self.centre)
-        return product.widened(self.radius * other.radius)
+    def _merged(self, other: Reach, centre: Decimal) -> Reach:
+        errors = dict(self.errors)
+        for name, size in other.errors.items():
+            errors[name] = errors.get(name, 0) + size
+        return replace(self, centre=centre, errors=errors, tainted=self.tainted or other.tainted)
+
+    def _times(self, other: Reach, centre: Decimal) -> Reach:
+        own, theirs = self._mapped(centre, other.centre), other._mapped(centre, self.centre)
+        return own._merged(theirs, centre).widened(self.radius * other.radius)
 
     def __add__(self, other: Reach) -> Reach:
-        return self._combined(self.centre + other.centre, Decimal(1), other, Decimal(1))
+        a, b = self._used(), other._used()
+        return a._merged(b, a.centre + b.centre)
 
     def __neg__(self) -> Reach:
-        return self._mapped(-self.centre, Decimal(-1), Decimal(0))
+        return replace(self._mapped(-self.centre, Decimal(-1)), unrounded=self.unrounded)
 
     def __mul__(self, other: Reach) -> Reach:
-        return self._times(other).rounded()
+        a, b = self._used(), other._used()
+        return a._times(b, a.centre * b.centre)
 
     def __truediv__(self, other: Reach) -> Reach:
-        centre, radius = other.centre, other.radius
-        if abs(centre) <= radius:
+        a, b = self._used(), other._used()
+        if abs(b.centre) <= b.radius:
             raise NoValue
-        if not other.errors:  # dividing directly keeps 156 / 10 exactly 15.6
-            quotient = self._mapped(self.centre / centre, 1 / centre, Decimal(0))
-            return replace(quotient, tainted=self.tainted or other.tainted).rounded()
-        bend = radius**2 / (centre**2 * (abs(centre) - radius))
-        return self * other._mapped(1 / centre, -1 / centre**2, bend)
+        bend = b.radius**2 / (b.centre**2 * (abs(b.centre) - b.radius))
+        return a._times(b._mapped(1 / b.centre, -1 / b.centre**2, bend), a.centre / b.centre)
 
     def __pow__(self, exponent: int) -> Reach:
-        return reduce(mul, [self] * exponent)
+        return reduce(mul, [self._used()] * exponent)
 
     def sqrt(self) -> Reach:
-        low, high = self.ends
+        a = self._used()
+        low, high = a.ends
         if high < 0:
             raise NoValue
         if low <= 0:
-            return Reach.between([Decimal(0), high.sqrt()], self.places, self.tainted).rounded()
-        root = self.centre.sqrt()
-        bend = abs(root - self.radius / (2 * root) - low.sqrt()) if self.errors else Decimal(0)
-        return self._mapped(root, 1 / (2 * root), bend).rounded()
+            return Reach.between([Decimal(0), high.sqrt()], a.places, a.tainted).rounded()
+        root = a.centre.sqrt()
+        return a._mapped(root, 1 / (2 * root), abs(root - a.radius / (2 * root) - low.sqrt()))

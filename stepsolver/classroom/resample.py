@@ -6,12 +6,13 @@ from itertools import pairwise
 from math import fsum, gcd, sqrt
 from operator import mul
 from random import Random
+from statistics import median
 
 from stepsolver.dataset import Dataset, Item, Numeric, Predictor
 from stepsolver.engine.series import Series
 from stepsolver.methods.model import Equation, Term
 
-JITTER = 0.4  # of a predictor's standard deviation
+JITTER = 0.6  # of a predictor's median distance from its median
 LEAST_SCATTER = 0.004  # of y's variation, explained and not, so that no version is degenerate
 MOST_ROWS_TO_GROUP = 60
 
@@ -19,12 +20,12 @@ MOST_ROWS_TO_GROUP = 60
 class _Ruler:
     """A column's own steps and rough range, so that new values look like its old ones."""
 
-    def __init__(self, column: Numeric) -> None:
+    def __init__(self, column: Numeric, freedom: int) -> None:
         integers, self.places = column.values.integers, column.values.places
         self.step, self.origin = gcd(*integers), min(integers)
         self.marks = [(value - self.origin) // self.step for value in integers]
         span = max(self.marks)
-        self.low, self.high = -(span // 8 + 1), span + span // 8 + 1
+        self.low, self.high = -(span // 8 + 1 + freedom), span + span // 8 + 1 + 2 * freedom
         if self.origin >= 0:
             self.low = max(self.low, -(self.origin // self.step) + (self.origin > 0))
         for ceiling in (0, 1, 10, 100):  # a share stays a share, and a mark out of 100 stays one
@@ -57,11 +58,14 @@ def is_design(predictor: Predictor) -> bool:
     return len(levels) == 2 or (even and sum(values) * 2 == len(values) * (levels[0] + levels[-1]))
 
 
-def resample(dataset: Dataset, equation: Equation, r_squared: float, rng: Random) -> Dataset:
+def resample(
+    dataset: Dataset, equation: Equation, r_squared: float, rng: Random, freedom: int
+) -> Dataset:
+    """`freedom` widens the ranges by so many steps, for data too coarse to vary otherwise."""
     rows = list(range(len(dataset.row_numbers)))
     order = rows if any(map(is_design, dataset.predictors)) else rng.sample(rows, len(rows))
     new = {
-        p: p if isinstance(p, Item) or is_design(p) else _jittered(p, order, rng)
+        p: p if isinstance(p, Item) or is_design(p) else _jittered(p, order, rng, freedom)
         for p in dataset.predictors
     }
 
@@ -75,8 +79,8 @@ def resample(dataset: Dataset, equation: Equation, r_squared: float, rng: Random
         signal = [total + weight * value for total, value in zip(signal, column, strict=True)]
     noise = _orthogonal(_centred([rng.gauss(0, 1) for _ in rows]), list(columns.values()))
 
-    ruler = _Ruler(dataset.y)
-    size = _length(_centred(ruler.marks)) * rng.uniform(0.8, 1.1)
+    ruler = _Ruler(dataset.y, freedom)
+    size = _length(_centred(ruler.marks)) * rng.uniform(0.8, 1.1) + rng.uniform(0, freedom)
     share = min(r_squared + rng.uniform(-0.2, 0.2) * r_squared * (1 - r_squared), 1 - LEAST_SCATTER)
     share = max(share, LEAST_SCATTER)
     a, b = (
@@ -84,6 +88,7 @@ def resample(dataset: Dataset, equation: Equation, r_squared: float, rng: Random
         size * sqrt(1 - share) / (_length(noise) or 1),
     )
     centre = fsum(ruler.marks) / len(rows) + rng.uniform(-0.3, 0.3) * size / sqrt(len(rows))
+    centre += rng.uniform(0, freedom)
     drafts = [centre + a * s + b * e for s, e in zip(signal, noise, strict=True)]
     y = replace(dataset.y, values=ruler.series(drafts, _groups(dataset, rows), rng))
     points = [
@@ -103,9 +108,10 @@ def _groups(dataset: Dataset, rows: list[int]) -> list[list[int]]:
     return [rows]
 
 
-def _jittered(predictor: Numeric, order: list[int], rng: Random) -> Numeric:
-    ruler = _Ruler(predictor)
-    spread = JITTER * _length(_centred(ruler.marks)) / sqrt(len(order))
+def _jittered(predictor: Numeric, order: list[int], rng: Random, freedom: int) -> Numeric:
+    ruler = _Ruler(predictor, freedom)
+    middle = median(ruler.marks)
+    spread = JITTER * max(1, median(abs(mark - middle) for mark in ruler.marks))
     drafts = [ruler.marks[row] + rng.gauss(0, spread) for row in order]
     return replace(predictor, values=ruler.series(drafts, [order], rng))
 

@@ -1,6 +1,7 @@
 """A version of the problem for each student: like the teacher's own, and with its own answer."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -16,9 +17,11 @@ from stepsolver.errors import DataError, OptionError
 from stepsolver.methods.analysis import Analysis, Regression, analyse
 from stepsolver.methods.prediction import is_outside
 from stepsolver.options import Options
+from stepsolver.reading.reader import read_file
 
 ATTEMPTS = 600  # for each version
 CHOOSY_ATTEMPTS = 60  # after these, settle for a version that is only good enough
+MOST_FREEDOM = 20
 CLOSE_FIT = 0.08  # how far R² may stray
 
 
@@ -48,11 +51,14 @@ def draw_versions(
             "--versions makes new data from a data FILE, so it does not go with --given."
         )
     judge, rng = _Judge(problem, options), Random(seed)
+    freedom = 0
     for made in range(count):
         for attempt in range(ATTEMPTS):
-            dataset = resample(problem, judge.full, judge.r_squared, rng)
+            if attempt and attempt % (2 * CHOOSY_ATTEMPTS) == 0:
+                freedom = min(freedom + 1, MOST_FREEDOM)
+            dataset = resample(problem, judge.full, judge.r_squared, rng, freedom)
             if judge.accepts(dataset, choosy=attempt < CHOOSY_ATTEMPTS):
-                yield _wide_csv(dataset) if options.wide else _csv(dataset)
+                yield _file(dataset, options)
                 break
         else:
             raise DataError(
@@ -109,8 +115,19 @@ class _Judge:
             choosy and not (same_terms and self.figures.isdisjoint(enumerate(answer)))
         ):
             return False
+        if not self._reads_back(dataset):
+            return False
         self._remember(answer)
         return True
+
+    def _reads_back(self, dataset: Dataset) -> bool:
+        """By chance, a last row can look like a row of totals."""
+        with suppress(DataError):
+            copy = read_file(
+                _file(dataset, self.options), options_for_version(dataset, self.options)
+            )
+            return len(copy.row_numbers) == len(dataset.row_numbers)
+        return False
 
     def _remember(self, answer: tuple[Decimal, ...]) -> None:
         self.answers.add(answer)
@@ -150,7 +167,9 @@ def _cells(column: Numeric | Item) -> list[str]:
     return [f"{column.values.written(row):f}" for row in range(len(column.values))]
 
 
-def _csv(dataset: Dataset) -> bytes:
+def _file(dataset: Dataset, options: Options) -> bytes:
+    if options.wide:
+        return _wide_csv(dataset)
     cells = {column.name: _cells(column) for column in (*dataset.predictors, dataset.y)}
     numbering = list(map(str, dataset.row_numbers))
     return as_csv(

@@ -14,12 +14,15 @@ LINES_PER_STEP = 2
 MOST_LINES = 16
 
 
-def as_worksheet(key: d.Draft, decimals: int) -> d.Draft:
+def as_worksheet(key: d.Draft, decimals: int, by_hand: bool) -> d.Draft:
     opening: list[d.Piece] = [d.say(f"Name: {'_' * 36}   Date: {'_' * 14}"), *_blanked(key.opening)]
     if key.data:
         opening.append(replace(key.data, complete=len(key.data.numbers) <= limits.PRINTED_ROWS))
+    carry = " Carry each rounded result on to the next step." * by_hand
     places = counted(decimals, "decimal place")
-    opening.append(d.say("Show your working, and give results to {places}.", places=places))
+    opening.append(
+        d.say("Show your working, and give results to {places}.{carry}", places=places, carry=carry)
+    )
     questions = [
         d.Section(section.title, section.question, [*_question(section), *_blanked(section.pieces)])
         for section in key.sections
@@ -43,8 +46,10 @@ def _blanked(pieces: Iterable[d.Piece]) -> Iterator[d.Piece]:
                 yield from _formulas(lines)
             case d.RowTable():
                 yield replace(piece, blank=True, flagged=())
-            case d.Grid(head, rows):
-                yield d.Grid(head, [[() if _is_result(c) else c for c in row] for row in rows])
+            case d.Grid(rows=rows):
+                yield replace(
+                    piece, rows=[[() if _is_result(c) else c for c in row] for row in rows]
+                )
             case d.Square(rows=rows):
                 yield Room(min(LINES_PER_STEP * len(rows), MOST_LINES))
 

@@ -25,7 +25,7 @@ from stepsolver.engine.rounding import Precision, ends_on_a_tie, places_of, roun
 
 MOST_CARRIED = 150  # places past the result; a line that is still false then shows no numbers
 MOST_INTERMEDIATE = 8
-FEW = 12  # with more rounded operands than this, lengthen all, without seeking the worst
+FEW = 12  # with more rounded operands than this, trying each in turn would be slow
 
 
 def substitutable(quantity: Quantity) -> Formula | None:
@@ -86,13 +86,14 @@ class Digits:
             and (result not in self._longer or _rounds_to(value, self._longer[result]))
         )
 
-    def results_give(self, line: Quantity) -> bool:
-        """Whether the line's result would come out from its operands' results, uncarried."""
+    def results_give(self, line: Quantity, within: int = 0) -> bool:
+        """Whether the line comes out from its operands' results, to so many of its last digit."""
         assert line.formula is not None
         plain = rewrite(
             line.formula, lambda q: Constant(q.shown) if isinstance(q, Quantity) else None
         )
-        return round_to(calculate(plain), line.places) == line.shown
+        miss = round_to(calculate(plain), line.places) - line.shown
+        return abs(miss.scaleb(line.places)) <= within
 
     def _mend(self, result: Quantity, formula: Formula) -> set[Quantity]:
         """Lengthen operands until the line is true, and return them."""
@@ -113,10 +114,12 @@ class Digits:
         ) and places_of(self.carried(quantity)) < quantity.places + MOST_CARRIED
 
     def _culprits(self, formula: Formula, rounded: list[Quantity]) -> list[Quantity]:
-        """The operand whose rounding moves the line most."""
+        """The operand whose rounding moves the line most or, of many, the least precise ones."""
         now = self.value(formula) if 1 < len(rounded) <= FEW else None
         if now is None:
-            return rounded
+            errors = {q: abs(self.printed(q) - q.carried) / abs(q.carried) for q in rounded}
+            notable = max(errors.values()) / Number.of(10)
+            return [operand for operand in rounded if notable < errors[operand]]
         effects = {}
         for operand in rounded:
             then = self.value(formula, unrounded=operand)

@@ -26,7 +26,8 @@ class Figure:
 class Linear:
     """Carried numbers, each with the symbol it multiplies.
 
-    With `reproducing`, the results stand in for the carried numbers if they give those lines too.
+    With `reproducing`, the results stand in for the carried numbers if they give those lines
+    too, and leave the equation close to where it was.
     """
 
     terms: Sequence[tuple[Quantity, Formula | None]]
@@ -121,6 +122,7 @@ class RowTable:
 class Grid:
     head: Sequence[Inline | Phrase]
     rows: Sequence[Sequence[Inline | Phrase]]
+    has_total: bool = False
 
 
 @dataclass(frozen=True)

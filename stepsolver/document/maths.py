@@ -82,10 +82,6 @@ def numeral(number: Decimal, scientific: bool = False) -> Numeral:
     return Numeral("−" + text if number < 0 else text)
 
 
-def joined(rows: Iterable[Row], separator: Node) -> Row:
-    return tuple(node for row in rows for node in (separator, *row))[1:]
-
-
 def lay_out(formula: Formula, speller: Speller | None = None, leading: bool = True) -> Row:
     """The formula in symbols or, given a speller, with numbers in place of its quantities.
 

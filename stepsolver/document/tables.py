@@ -20,6 +20,10 @@ from stepsolver.engine.rounding import (
 )
 
 MOST_FLAGGED = 20
+ROUNDED_CELLS = (
+    "The cells are rounded, and each total comes from the unrounded values, so adding a column as "
+    "printed can miss its total in the last digit."
+)
 
 
 def row_table(table: RowTable, precision: Precision, all_rows: bool) -> list[Block]:
@@ -65,11 +69,7 @@ def row_table(table: RowTable, precision: Precision, all_rows: bool) -> list[Blo
         note = f"{len(rows)} of the {count} rows are shown; --all-rows shows them all.{covered}"
         blocks.append(Paragraph((note,)))
     elif not adds_up:
-        note = (
-            "The cells are rounded, and each total comes from the unrounded values, so adding "
-            "a column as printed can miss its total in the last digit."
-        )
-        blocks.append(Paragraph((note,)))
+        blocks.append(Paragraph((ROUNDED_CELLS,)))
     return blocks
 
 

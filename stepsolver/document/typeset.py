@@ -21,14 +21,16 @@ from stepsolver.document.blocks import (
 from stepsolver.document.chains import chain, is_negligible
 from stepsolver.document.digits import Digits
 from stepsolver.document.maths import Operator, Row, lay_out, linear, numeral
-from stepsolver.document.tables import row_table
+from stepsolver.document.tables import ROUNDED_CELLS, row_table
 from stepsolver.engine.distributions import SMALLEST_TAIL
-from stepsolver.engine.formula import Formula
+from stepsolver.engine.formula import Formula, Symbol
 from stepsolver.engine.ledger import Quantity
-from stepsolver.engine.numbers import Number
+from stepsolver.engine.numbers import ZERO, Number
 from stepsolver.engine.rounding import Precision, places_of, round_to
 
 WIDEST_MATRIX = 64  # characters
+NEAR = 20  # units of the last digit
+MOST_PADDED = 4  # places that a cell may gain to match its column
 
 
 def typeset(draft: d.Draft, precision: Precision, all_rows: bool = False) -> Document:
@@ -44,8 +46,10 @@ def typeset(draft: d.Draft, precision: Precision, all_rows: bool = False) -> Doc
 class _Setter:
     def __init__(self, digits: Digits, all_rows: bool) -> None:
         self.digits, self.all_rows = digits, all_rows
+        self.last_reason = ""
 
     def blocks(self, pieces: Sequence[d.Piece]) -> Iterator[Block]:
+        self.last_reason = ""
         for piece in d.unwrapped(pieces):
             match piece:
                 case d.Prose(text):
@@ -55,9 +59,9 @@ class _Setter:
                 case d.RowTable():
                     yield from row_table(piece, self.digits.precision, self.all_rows)
                 case d.Grid():
-                    yield self._grid(piece)
+                    yield from self._grid(piece)
                 case d.Square():
-                    yield self._square(piece)
+                    yield from self._square(piece)
                 case Plot() | Room():
                     yield piece
 
@@ -93,8 +97,11 @@ class _Setter:
         """The side, and whether every number in it is exact."""
         if not isinstance(side, d.Linear):
             return lay_out(side) if side else (), True
-        short = side.reproducing is not None and all(
-            map(self.digits.results_give, side.reproducing)
+        # The constant's own line shows how far rounding would move the equation at the means.
+        short = (
+            side.reproducing is not None
+            and all(map(self.digits.results_give, side.reproducing))
+            and all(self.digits.results_give(q, NEAR) for q, symbol in side.terms if symbol is None)
         )
         figures = {q: q.shown if short else self.digits.carried(q) for q, _ in side.terms}
         exact = all(Number.of(figure) == q.exact for q, figure in figures.items())
@@ -107,9 +114,13 @@ class _Setter:
         for why, group in groupby(working.lines, key=reason):
             lines = list(group)
             if why:
-                names = d.series(line.name for line in lines if isinstance(line, Quantity))
+                names = d.series(
+                    _mention(line.name) for line in lines if isinstance(line, Quantity)
+                )
                 verb = "are" if len(lines) > 1 else "is"
-                yield Paragraph(("Here ", *self.text(names), f" {verb} undefined: {why}."))
+                end = ", for the same reason." if why == self.last_reason else f": {why}."
+                yield Paragraph(("Here ", *self.text(names), f" {verb} undefined{end}"))
+                self.last_reason = why
                 continue
             yield Equations(
                 [
@@ -120,35 +131,52 @@ class _Setter:
                 ]
             )
 
-    def _grid(self, grid: d.Grid) -> Table:
-        columns = [self._padded(cells) for cells in zip(*grid.rows, strict=True)]
+    def _grid(self, grid: d.Grid) -> list[Block]:
+        columns = [self._shared(cells) for cells in zip(*grid.rows, strict=True)]
         rows = [[self.text(cell) for cell in row] for row in zip(*columns, strict=True)]
         numeric = [any(map(_holds_number, cells)) for cells in columns]
-        return Table([self.text(cell) for cell in grid.head], rows, numeric)
+        table = Table([self.text(cell) for cell in grid.head], rows, numeric, grid.has_total)
+        misses = grid.has_total and any(
+            sum((Number.of(c) for c in cells if isinstance(c, Decimal)), ZERO) != Number.of(total)
+            for *cells, total in columns
+            if isinstance(total, Decimal)
+        )
+        return [table, Paragraph((ROUNDED_CELLS,))] if misses else [table]
 
-    def _padded(self, cells: Sequence[d.Inline | d.Phrase]) -> list[d.Inline | d.Phrase]:
-        """Give exact results the trailing zeros that line them up with the rest of their column."""
-        results = [c for c in cells if isinstance(c, Quantity) and c.defined and not c.is_given]
-        places = max((places_of(result.shown) for result in results), default=0)
-        padded = {
-            result: round_to(Number.of(result.shown), min(places, result.places))
+    def _shared(self, cells: Sequence[d.Inline | d.Phrase]) -> list[d.Inline | d.Phrase]:
+        """Give a column's results the same places, unless one is far smaller than the rest."""
+        results = [
+            c for c in cells if isinstance(c, Quantity) and c.defined and not is_negligible(c)
+        ]
+        most = max((places_of(result.shown) for result in results), default=0)
+        shares = all(
+            most - result.places <= MOST_PADDED for result in results if not result.is_given
+        )
+        figures = {
+            result: round_to(result.carried, max(most, min(result.places, 0)))
+            if shares
+            else result.shown
             for result in results
-            if not is_negligible(result) and places > 0
         }
-        return [padded.get(cell, cell) if isinstance(cell, Quantity) else cell for cell in cells]
+        return [figures.get(cell, cell) if isinstance(cell, Quantity) else cell for cell in cells]
 
-    def _square(self, square: d.Square) -> Block:
+    def _square(self, square: d.Square) -> list[Block]:
         figures = [[numeral(self.digits.carried(q)) for q in row] for row in square.rows]
         width = sum(max(len(figure.text) for figure in row) + 2 for row in figures)
         if width <= WIDEST_MATRIX:
             exact = all(self.digits.is_exact(q) for row in square.rows for q in row)
             cells: list[list[Row]] = [[(figure,) for figure in row] for row in figures]
-            return Matrix(lay_out(square.name), "=" if exact else "≈", cells)
+            return [Matrix(lay_out(square.name), "=" if exact else "≈", cells)]
         rows: list[list[d.Inline]] = [
             [label, *(d.Figure(q, "carried") for q in row)]
             for label, row in zip(square.labels, square.rows, strict=True)
         ]
         return self._grid(d.Grid([square.name, *square.labels], rows))
+
+
+def _mention(name: Formula) -> d.Phrase:
+    is_word = isinstance(name, Symbol) and len(name.base) > 2
+    return ("the ", name) if is_word else (name,)
 
 
 def _quantity(inline: Quantity | d.Figure) -> Quantity:

@@ -42,7 +42,7 @@ class Quantity(Formula):
     places: int = 0  # to which the result is right; `shown` may drop trailing zeros
     reason: str = ""
     is_given: bool = False
-    also: tuple[Formula, ...] = ()  # other formulas by which textbooks reach the same number
+    also: tuple[Formula, ...] = ()  # other textbook routes to it, from earlier steps
 
     @property
     def defined(self) -> bool:
@@ -202,15 +202,15 @@ class Ledger:
 
         return calculate(formula, lookup)
 
-    def survives_rounding(self, formula: Formula) -> bool:
-        """Whether the carried operands give the formula's value to within a tenth of it."""
+    def survives_rounding(self, formula: Formula, one_part_in: int = 10) -> bool:
+        """Whether the carried operands give the formula's value to within that share of it."""
         exact = self.work_out(formula, exact=True)
         error = self.work_out(formula, exact=False) - exact
-        return not abs(exact) < abs(error) * Number.of(10)
+        return not abs(exact) < abs(error) * Number.of(one_part_in)
 
-    def insist(self, formula: Formula) -> None:
+    def insist(self, formula: Formula, one_part_in: int = 10) -> None:
         """Give up on this precision if rounding has spoilt the formula's value."""
-        if self.precision.by_hand and not self.survives_rounding(formula):
+        if self.precision.by_hand and not self.survives_rounding(formula, one_part_in):
             raise RoundingBreakdown
 
     def data(self, key: str, name: Formula, series: Series | None, is_given: bool = True) -> Column:

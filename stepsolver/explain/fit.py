@@ -4,7 +4,7 @@ from stepsolver.document.draft import Piece, Section, Working, phrase, pose, say
 from stepsolver.explain import wording
 from stepsolver.methods.analysis import Analysis, Regression
 from stepsolver.methods.fit import SE, SR, Fit
-from stepsolver.methods.model import Y
+from stepsolver.methods.model import Equation, Y
 
 
 def fit_step(analysis: Analysis) -> list[Section]:
@@ -29,24 +29,33 @@ def fit_step(analysis: Analysis) -> list[Section]:
     question = phrase(
         "Find {r2}, its adjusted form and the residual standard deviation.", r2=fit.r_squared.name
     )
-    first_fit = working.full_fit if isinstance(working, Regression) else fit
-    return [Section(phrase("Measure the fit"), question, measures(analysis, first_fit), [answer])]
+    first = (
+        (working.full.equation, working.full_fit)
+        if isinstance(working, Regression)
+        else (analysis.equation, fit)
+    )
+    return [Section(phrase("Measure the fit"), question, measures(analysis, *first), [answer])]
 
 
-def split(fit: Fit) -> list[Piece]:
-    if not fit.from_residuals:
+def split(analysis: Analysis, equation: Equation, fit: Fit) -> list[Piece]:
+    if fit.squared is None:
         return [Working([fit.explained, fit.left_over])]
     note = say(
         "Rounding would swamp the small difference between the total and {sr}, so we find {se} "
-        "directly, by squaring each row's residual (observed less predicted) and adding up.",
+        "directly. Each row's residual {e} is its {y} less its fitted value {fitted}.",
+        e=equation.residual,
+        y=Y,
+        fitted=equation.fitted,
         sr=SR,
         se=SE,
     )
-    return [note, Working([fit.left_over, fit.explained])]
+    columns = [equation.sums.y, equation.fitted, equation.residual, fit.squared]
+    table = wording.rows_of(analysis, columns, totals=True)
+    return [note, table, Working([fit.left_over, fit.explained])]
 
 
-def measures(analysis: Analysis, fit: Fit) -> list[Piece]:
-    sums, noun = analysis.equation.sums, wording.noun(analysis)
+def measures(analysis: Analysis, equation: Equation, fit: Fit) -> list[Piece]:
+    sums, noun = equation.sums, wording.noun(analysis)
     pieces: list[Piece] = [
         pose(
             "The variation in {y}, {syy}, splits into the part that the {noun} explains, {sr}, and "
@@ -57,7 +66,7 @@ def measures(analysis: Analysis, fit: Fit) -> list[Piece]:
             sr=SR,
             se=SE,
         ),
-        *split(fit),
+        *split(analysis, equation, fit),
     ]
     if not fit.left_over.number and fit.r_squared.defined:
         rounding = ", and anything left over is only rounding" if fit.left_over.carried else ""

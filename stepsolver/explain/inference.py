@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from stepsolver.dataset import Item
+from stepsolver.document.blocks import Room
 from stepsolver.document.draft import (
     Grid,
     Inline,
+    KeyOnly,
     Phrase,
     Piece,
     Relation,
@@ -21,7 +23,7 @@ from stepsolver.document.draft import (
 )
 from stepsolver.engine.formula import Constant, Symbol
 from stepsolver.explain import wording
-from stepsolver.explain.wording import percent
+from stepsolver.explain.wording import percent, unrounded
 from stepsolver.methods.analysis import Analysis, Regression
 from stepsolver.methods.fit import Fit
 from stepsolver.methods.inference import P_VALUE, CoefficientTest, Level, Tests
@@ -75,6 +77,16 @@ def test_steps(analysis: Analysis) -> list[Section]:
     tests, level, fit = analysis.tests, analysis.level, analysis.fit
     if tests is None or level is None or fit is None:
         return []
+    if not fit.variance.defined:
+        why = say("Standard errors and tests are undefined: {reason}.", reason=fit.variance.reason)
+        return [
+            Section(
+                phrase("Test the coefficients"),
+                phrase("Can the coefficients be tested?"),
+                [KeyOnly([why], [Room(4)])],
+                [why],
+            )
+        ]
     return [_coefficients(analysis, tests, level, fit), _anova(analysis, tests, fit)]
 
 
@@ -100,7 +112,7 @@ def _coefficients(analysis: Analysis, tests: Tests, level: Level, fit: Fit) -> S
     worked = slopes if len(slopes) <= MOST_ELIMINATED else slopes[:1]
     for test in worked:
         pieces += _one_test(analysis, test, level)
-    if tests.r_critical and isinstance(analysis.working, Line):
+    if tests.r_critical and tests.p.defined and isinstance(analysis.working, Line):
         pieces += _critical_r(analysis.working, tests)
     pieces += [
         pose("The intercept is tested against 0 in the same way:"),
@@ -146,14 +158,16 @@ def _one_test(analysis: Analysis, test: CoefficientTest, level: Level) -> Iterat
     yield Working([test.se, test.t, test.p])
     if test.p.defined:
         yield say(
-            "The size of {t} is {above} {star} and the {p} is {below} {alpha}, so we {reject} "
-            "{h0}. There is {evidence} at the {level} level that {claim}.",
+            "The size of {t} is {above} {star} and the {p} is {below} {alpha}{close}, so we "
+            "{reject} {h0}. There is {evidence} at the {level} level that {claim}.",
             t=test.t.name,
             above="above" if test.significant else "not above",
             star=level.t.name,
             p=P_VALUE,
             below="below" if test.significant else "not below",
             alpha=level.alpha,
+            close=unrounded(test.significant, level.t, test.t)
+            or unrounded(test.significant, test.p, level.alpha),
             reject="reject" if test.significant else "do not reject",
             h0=NULL,
             evidence="evidence" if test.significant else "not enough evidence",
@@ -178,27 +192,28 @@ def _claim(analysis: Analysis, test: CoefficientTest) -> Phrase:
             b=item.categories[item.baseline],
             others=others,
         )
+    if analysis.options.degree > 1:
+        return phrase(
+            "the term in {x} helps to predict {y}{others}", y=y, x=_name(test), others=others
+        )
     return phrase("{y} has a linear relation with {x}{others}", y=y, x=_name(test), others=others)
 
 
 def _critical_r(line: Line, tests: Tests) -> list[Piece]:
     r, critical = line.spread.r, tests.r_critical
     assert r is not None and critical is not None
-    pieces: list[Piece] = [
+    return [
         pose("The same test can be made on {r}, whose critical value is", r=R),
         Working([critical]),
+        say(
+            "Our {r}, {value}, is {negation}beyond that in size{close}, so it is "
+            "{negation}significant.",
+            r=R,
+            value=r,
+            negation="" if tests.significant else "not ",
+            close=unrounded(tests.significant, critical, r),
+        ),
     ]
-    if r.defined and critical.defined:
-        beyond = critical.number < abs(r.number)
-        verdict = (
-            "is beyond that in size, so it is"
-            if beyond
-            else "is not beyond that in size, so it is not"
-        )
-        pieces.append(
-            say("Our {r}, {value}, {verdict} significant.", r=R, value=r, verdict=verdict)
-        )
-    return pieces
 
 
 def _summary(analysis: Analysis, slopes: list[CoefficientTest]) -> list[Piece]:
@@ -245,6 +260,7 @@ def _anova(analysis: Analysis, tests: Tests, fit: Fit) -> Section:
                 ["Residual", fit.left_over, fit.df, fit.variance, (), ()],
                 ["Total", sums.s(sums.y, sums.y), tests.df_total, (), (), ()],
             ],
+            has_total=True,
         ),
     ]
     answer: list[Piece] = []
@@ -263,10 +279,11 @@ def _anova(analysis: Analysis, tests: Tests, fit: Fit) -> Section:
         )
         pieces.append(
             say(
-                "{f} is {above} {star}, so we {reject} {h0}. {conclusion}.",
+                "{f} is {above} {star}{close}, so we {reject} {h0}. {conclusion}.",
                 f=tests.f.name,
                 above="above" if tests.significant else "not above",
                 star=tests.f_critical.name,
+                close=unrounded(tests.significant, tests.f_critical, tests.f),
                 reject="reject" if tests.significant else "do not reject",
                 h0=NULL,
                 conclusion=conclusion,

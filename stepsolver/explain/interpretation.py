@@ -142,10 +142,11 @@ def _correlation(analysis: Analysis, r: Quantity) -> Piece:
 
 def _share(analysis: Analysis, r_squared: Quantity) -> Piece:
     return say(
-        "{r2} is {value}: the {noun} accounts for {share}% of the variation in {y}.",
+        "{r2} is {value}: the {noun} accounts for {nearly}{share}% of the variation in {y}.",
         r2=r_squared.name,
         value=wording.final(analysis, r_squared),
         noun=wording.noun(analysis),
+        nearly="nearly " if r_squared.shown == 1 != r_squared.number.fraction else "",
         share=UNLIMITED.scaleb(r_squared.shown, 2),
         y=y_name(analysis),
     )

@@ -81,7 +81,12 @@ def _roles(dataset: Dataset, is_line: bool) -> list[Phrase]:
         return [size, phrase("{x} is {x_name} and {y} is {y_name}.", x=X, x_name=x, y=Y, y_name=y)]
     names = [predictor.name for predictor in dataset.predictors]
     roles = phrase(
-        "We predict {name}, written {y}, from {xs}.", y=Y, name=dataset.y.name, xs=series(names)
+        "We predict {y} from {xs}."
+        if dataset.y.name == "y"
+        else "We predict {name}, written {y}, from {xs}.",
+        y=Y,
+        name=dataset.y.name,
+        xs=series(names),
     )
     categories = [
         phrase(

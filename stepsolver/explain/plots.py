@@ -28,7 +28,9 @@ def plot_step(analysis: Analysis) -> list[Section]:
     pieces: list[Piece] = []
     for plot, empty in plotter.plots():
         pieces.append(KeyOnly([say("{words}", words=plot.description), plot], [empty]))
-    question = phrase("Plot the data on the axes, and draw in what you have fitted.")
+    question = phrase(
+        "Plot the data, and draw in what you have fitted. Add a scale to any axis that lacks one."
+    )
     return [Section(phrase("Plot the data"), question, pieces)]
 
 

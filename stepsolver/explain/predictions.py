@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from stepsolver.dataset import Item
 from stepsolver.document.draft import (
     Grid,
-    Inline,
     Phrase,
     Piece,
     Section,
@@ -33,6 +32,12 @@ def prediction_step(analysis: Analysis) -> list[Section]:
     if not predictions:
         return []
     asked, with_intervals = bool(analysis.problem.points), "intervals" in analysis.parts
+    no_intervals: list[Piece] = []
+    if with_intervals and analysis.fit and not analysis.fit.variance.defined:
+        no_intervals = [
+            say("The intervals are undefined: {why}.", why=analysis.fit.variance.reason)
+        ]
+        with_intervals = False
     is_line = isinstance(analysis.working, Line)
     lone = is_line and len(predictions) == 1 and not with_intervals
     pieces = list(_preamble(analysis)) if with_intervals else []
@@ -45,7 +50,7 @@ def prediction_step(analysis: Analysis) -> list[Section]:
             Working([prediction.value], "intermediate" if is_line else "plain"),
             *_warning(prediction),
         ]
-        if asked or prediction is predictions[0]:
+        if with_intervals and (asked or prediction is predictions[0]):
             pieces += _intervals(analysis, prediction)
     if with_intervals and len(predictions) > 1:
         pieces += [
@@ -64,7 +69,8 @@ def prediction_step(analysis: Analysis) -> list[Section]:
         intervals=f", with {percent(analysis)} confidence and prediction intervals"
         * with_intervals,
     )
-    return [Section(title, question, pieces, [_answer(analysis, each) for each in predictions])]
+    answer = [_answer(analysis, each) for each in predictions]
+    return [Section(title, question, pieces + no_intervals, answer + no_intervals)]
 
 
 def _preamble(analysis: Analysis) -> Iterator[Piece]:
@@ -129,10 +135,8 @@ def _intervals(analysis: Analysis, prediction: Prediction) -> Iterator[Piece]:
         yield Working(prediction.for_case.steps)
 
 
-def _span(interval: Interval | None) -> Inline | Phrase:
+def _span(interval: Interval | None) -> Phrase:
     assert interval is not None
-    if not interval.margin.defined:
-        return interval.margin
     return phrase("{low} to {high}", low=interval.low, high=interval.high)
 
 

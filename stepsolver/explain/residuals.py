@@ -43,7 +43,11 @@ def residual_step(analysis: Analysis) -> list[Section]:
             standardized=standardized,
             h=h,
         ),
-        *([] if analysis.tests else inverse_of_sums(analysis, "Leverage needs")),
+        *(
+            []
+            if analysis.tests and analysis.tests.f_critical.defined
+            else inverse_of_sums(analysis, "Leverage needs")
+        ),
         pose("For the first row:"),
         Working(residuals.first_row),
         pose("Do the same for every row."),
@@ -55,7 +59,7 @@ def residual_step(analysis: Analysis) -> list[Section]:
             h=h,
         ),
         Working([residuals.leverage_limit]),
-        _flags(residuals, dataset.row_numbers),
+        _flags(residuals, dataset.row_numbers, any(v.baseline for v in equation.variables)),
     ]
     if residuals.deleted:
         pieces += _deleted(analysis, residuals.deleted, dataset.row_numbers)
@@ -76,14 +80,15 @@ def _rows(rows: Sequence[int], numbers: Sequence[int]) -> Phrase:
     return ("rows " if len(rows) > 1 else "row ", *series(named))
 
 
-def _flags(residuals: Residuals, numbers: Sequence[int]) -> Piece:
+def _flags(residuals: Residuals, numbers: Sequence[int], has_items: bool) -> Piece:
     def finding(what: str, rows: list[int]) -> Phrase:
         found = _rows(rows, numbers) if rows else "no row"
         return phrase("The {what} rule flags {rows}.", what=what, rows=found)
 
     pinned = phrase(
-        "The leverage is 1 for {rows}, as it is for the only member of a category. The equation "
-        "always passes through such a row, so its residual of 0 tells us nothing.",
+        "The leverage is 1 for {rows}{like}. The equation always passes through such a row, so "
+        "its residual of 0 tells us nothing.",
+        like=", as it is for the only member of a category" * has_items,
         rows=_rows(residuals.pinned, numbers),
     )
     findings = [phrase("Neither rule flags any row.")]
@@ -161,6 +166,6 @@ def _verdict(analysis: Analysis, residuals: Residuals, numbers: Sequence[int]) -
         )
     if not residuals.standardized.defined:
         sentences.append(
-            phrase("Every residual is 0, so the residuals cannot test the {noun}.", noun=noun)
+            phrase("Rounding aside, every residual is 0, so none can test the {noun}.", noun=noun)
         )
     return paragraph(*sentences or [phrase("No row casts doubt on the {noun}.", noun=noun)])

@@ -91,8 +91,10 @@ def _verdict(analysis: Analysis, items: list[ItemScores]) -> Piece:
         series(each.item.name for each in leaders),
         wording.final(analysis, leaders[0].range),
     )
-    if len(items) == 1:
-        lead = "{names} is the only item, so it matters most: its scores have a range of {size}."
+    if not widest:
+        lead = "Every score is 0, so no item matters."
+    elif len(items) == 1:
+        lead = "{names}, the equation's only item, matters most: its range is {size}."
     elif len(leaders) > 1:
         lead = "{names} matter most, and equally: their scores each have a range of {size}."
     else:

@@ -22,6 +22,7 @@ from stepsolver.document.draft import (
 from stepsolver.engine.formula import Symbol
 from stepsolver.explain.fit import split
 from stepsolver.explain.regression import solution
+from stepsolver.explain.wording import unrounded
 from stepsolver.methods.analysis import Analysis, Regression
 from stepsolver.methods.fit import PHI_E, SE
 from stepsolver.methods.normal import MOST_ELIMINATED
@@ -95,7 +96,14 @@ def _notation(analysis: Analysis, regression: Regression) -> Piece:
         p=Symbol("p"),
     )
     if len(sums.terms) > MOST_ELIMINATED:
-        return paragraph(ends, between, phrase("These fits are labelled M1, M2 and so on."))
+        return paragraph(
+            ends,
+            between,
+            phrase(
+                "That is work for a computer, so we give just what each leaves over, labelled "
+                "M1, M2, and so on."
+            ),
+        )
     key = series(f"{variable.number} is {variable.name}" for variable in variables)
     return paragraph(ends, between, phrase("Square brackets list its variables: {key}.", key=key))
 
@@ -156,8 +164,7 @@ def _verdict(analysis: Analysis, played: Round) -> Phrase:
     if not best.f.defined:
         gain = "makes the fit perfect" if best.strength else "adds nothing to a perfect fit"
         return phrase("{name} {gain}, so {result}.", name=name, gain=gain, result=result)
-    # A figure that prints as the limit itself would seem to contradict the verdict.
-    close = " before rounding" if best.f.shown == limit != best.strength else ""
+    close = unrounded(played.moved, *((limit, best.f) if played.entering else (best.f, limit)))
     return phrase(
         "{subject}, {value}, is {side} {limit}{close}, so {result}.",
         subject=phrase("The {e} {f}", e=extreme, f=F)
@@ -193,6 +200,6 @@ def _outcome(analysis: Analysis, regression: Regression, selection: Selection) -
         paragraph(kept, phrase("We fit the smaller equation, and use it from here on.")),
         *solution(analysis, regression.refit),
         say("Now {p} is {value}, and the measures of fit are", p=fit.p.name, value=fit.p),
-        *split(fit),
+        *split(analysis, analysis.equation, fit),
         Working([fit.df, fit.variance, fit.residual_sd, fit.r_squared, fit.adjusted]),
     ]

@@ -1,6 +1,7 @@
 """Phrases that several steps share."""
 
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 
 from stepsolver.dataset import Item
 from stepsolver.document.draft import (
@@ -56,12 +57,18 @@ def degrees(df: Quantity) -> Phrase:
 
 def final(analysis: Analysis, quantity: Quantity) -> Phrase:
     """A figure in the answer. By hand, the exact one stands beside it if it differs."""
-    exact = Precision(analysis.options.decimals)
+    exact = Precision(analysis.ledger.precision.decimals)
     if analysis.ledger.precision.by_hand and quantity.defined:
-        unrounded = spell(quantity.number, exact.places(quantity.number))
-        if unrounded != quantity.shown:
-            return phrase("{result} (exact: {exact})", result=quantity, exact=unrounded)
+        worked = spell(quantity.number, exact.places(quantity.number))
+        if worked != quantity.shown:
+            return phrase("{result} (exact: {exact})", result=quantity, exact=worked)
     return (quantity,)
+
+
+def unrounded(decided: bool, low: Quantity | Decimal, high: Quantity | Decimal) -> str:
+    """Words for a verdict that `low` is or is not below `high`, if the print seems to deny it."""
+    a, b = (abs(each.shown if isinstance(each, Quantity) else each) for each in (low, high))
+    return " before rounding" if (a < b) != decided else ""
 
 
 def where(prediction: Prediction) -> Phrase:

@@ -86,6 +86,8 @@ def _choose_parts(problem: Dataset | Summary, options: Options) -> set[str]:
         for part in sorted(parts):
             if need := given.lacking(problem, part):
                 raise DataError(f"--show {part} needs {need}.")
+        if "all" in options.asked_parts and (need := given.lacking(problem, "test")):
+            problem.notices[:] = [f"The fit and the tests are left out: they need {need}."]
     elif options.all_rows and len(problem.row_numbers) > limits.PRINTED_ROWS:
         raise DataError(
             f"--all-rows prints at most {limits.PRINTED_ROWS:,} rows, and the data have "
@@ -174,7 +176,7 @@ def _infer(analysis: Analysis) -> None:
     analysis.inverse = inverse = invert_sums(ledger, equation, solved)
     analysis.level = level = set_level(ledger, fit, analysis.options.level)
     if "test" in parts:
-        analysis.tests = run_tests(ledger, inverse, fit, level, with_r=solved is None)
+        analysis.tests = run_tests(ledger, inverse, fit, level, ledger.quantities.get("r"))
     leverage = leverage_column(ledger, inverse)
     if "residuals" in parts and analysis.dataset:
         numbers = analysis.dataset.row_numbers

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from stepsolver.engine.formula import Formula, Symbol, Total, add_up, sqrt
-from stepsolver.engine.ledger import NOT_NEGATIVE, Ledger, Quantity
+from stepsolver.engine.ledger import NOT_NEGATIVE, Column, Ledger, Quantity
 from stepsolver.methods.model import Equation
 from stepsolver.methods.simple import CONSTANT_Y
 
@@ -26,7 +26,7 @@ class Fit:
     residual_sd: Quantity
     r_squared: Quantity
     adjusted: Quantity
-    from_residuals: bool  # Se is Σe², because Syy − SR would be mostly rounding error
+    squared: Column | None  # e², if Se is its total because Syy − SR would be mostly rounding
 
 
 def measure_fit(ledger: Ledger, equation: Equation, r: Quantity | None = None) -> Fit:
@@ -35,13 +35,17 @@ def measure_fit(ledger: Ledger, equation: Equation, r: Quantity | None = None) -
     p = ledger.given("p", Symbol("p"), len(equation.terms))
     products = add_up(b * sums.s(term.column, y) for term, b in equation.coefficients.items())
     squares = Total(equation.residual**2)
-    sr = ledger.let("ss_regression", SR, products, within=NOT_NEGATIVE)
-    from_residuals = ledger.rows > 0 and not ledger.survives_rounding(syy - sr)
-    if from_residuals:
+    sr = ledger.let(
+        "ss_regression", SR, products, within=NOT_NEGATIVE, also=[syy * r**2] if r else []
+    )
+    squared = None
+    if ledger.rows and not ledger.survives_rounding(syy - sr):
         se = ledger.let("ss_residual", SE, squares)
+        ledger.insist(syy - se, one_part_in=100)
+        squared = ledger.column("squared_residual", None, equation.residual**2)
         sr = ledger.let("ss_regression", SR, syy - se, within=NOT_NEGATIVE)
     else:
-        also = [squares] if ledger.rows else []
+        also = [syy * (1 - (r**2 if r else sr / syy)), *([squares] if ledger.rows else [])]
         se = ledger.let("ss_residual", SE, syy - sr, within=NOT_NEGATIVE, also=also)
     df = ledger.let("df_residual", PHI_E, n - p - 1, verbatim=True)
     ve = ledger.let("residual_variance", VE, se / df, undefined=NO_FREEDOM)
@@ -57,4 +61,4 @@ def measure_fit(ledger: Ledger, equation: Equation, r: Quantity | None = None) -
         undefined=CONSTANT_Y if df.number else NO_FREEDOM,
         also=[1 - (1 - r_squared) * (n - 1) / df],
     )
-    return Fit(p, sr, se, df, ve, sd, r_squared, adjusted, from_residuals)
+    return Fit(p, sr, se, df, ve, sd, r_squared, adjusted, squared)

@@ -66,15 +66,19 @@ def set_level(ledger: Ledger, fit: Fit, confidence: Decimal) -> Level:
     return Level(alpha, ledger.let("t_critical", Symbol("t", sup="*"), point, undefined=NO_FREEDOM))
 
 
-def interval(ledger: Ledger, key: str, centre: Quantity, margin: Formula) -> Interval:
+def interval(
+    ledger: Ledger, key: str, centre: Quantity, margin: Formula, *also: Formula
+) -> Interval:
     """centre ± margin. `key` has a slot for "margin", "low" or "high"."""
-    width = ledger.let(key.replace("{}", "margin", 1), Symbol("margin"), margin)
+    width = ledger.let(key.replace("{}", "margin", 1), Symbol("margin"), margin, also=also)
     low = ledger.let(key.replace("{}", "low", 1), Symbol("lower"), centre - width)
     high = ledger.let(key.replace("{}", "high", 1), Symbol("upper"), centre + width)
     return Interval(width, low, high)
 
 
-def run_tests(ledger: Ledger, inverse: Inverse, fit: Fit, level: Level, with_r: bool) -> Tests:
+def run_tests(
+    ledger: Ledger, inverse: Inverse, fit: Fit, level: Level, r: Quantity | None
+) -> Tests:
     equation, ve = inverse.equation, fit.variance
 
     def test(term: Term | None, estimate: Quantity, variance: Formula) -> CoefficientTest:
@@ -94,12 +98,18 @@ def run_tests(ledger: Ledger, inverse: Inverse, fit: Fit, level: Level, with_r: 
     intercept = test(None, equation.intercept, ve * at_origin)
 
     r_critical = None
-    if with_r:
+    if r:
+        slopes[0].t.also = (r * sqrt(fit.df) / sqrt(1 - r**2), r * sqrt(fit.df / (1 - r**2)))
+        slopes[0].se.also = (
+            fit.residual_sd / sqrt(equation.sums.s(*[equation.terms[0].column] * 2)),
+        )
         formula = level.t / sqrt(level.t**2 + fit.df)
         r_critical = ledger.let("r_critical", Symbol("r", sup="*"), formula)
     df_total = ledger.let("df_total", Symbol("φ", "T"), equation.sums.n - 1, verbatim=True)
     vr = ledger.let("ms_regression", Symbol("V", "R"), fit.explained / fit.p)
     f = ledger.let("f", Symbol("F"), vr / ve, undefined=PERFECT_FIT, within=NOT_NEGATIVE)
+    f.also = ((fit.r_squared / fit.p) / ((1 - fit.r_squared) / fit.df),)
+    f.also += (slopes[0].t ** 2,) if len(slopes) == 1 else ()
     point = Call("F({0}, {1}, {2})", distributions.f_critical, (fit.p, fit.df, level.alpha))
     f_critical = ledger.let("f_critical", Symbol("F", sup="*"), point, undefined=NO_FREEDOM)
     tail = Call("P(F({0}, {1}) ≥ {2})", distributions.f_tail, (fit.p, fit.df, f))

@@ -92,5 +92,13 @@ def add_intervals(
     prediction.leverage = prediction.case.steps_for(leverage)[1:]
     h, ve, centre = prediction.case[leverage], fit.variance, prediction.value
     number = centre.key.removeprefix("prediction")
-    prediction.for_mean = interval(ledger, "ci_{}" + number, centre, level.t * sqrt(h * ve))
-    prediction.for_case = interval(ledger, "pi_{}" + number, centre, level.t * sqrt((1 + h) * ve))
+    prediction.for_mean, prediction.for_case = (
+        interval(
+            ledger,
+            kind + "_{}" + number,
+            centre,
+            level.t * sqrt(share * ve),
+            level.t * fit.residual_sd * sqrt(share),
+        )
+        for kind, share in (("ci", h), ("pi", 1 + h))
+    )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from stepsolver.dataset import Dataset, Numeric
-from stepsolver.engine.formula import Formula, Symbol, sqrt
+from stepsolver.engine.formula import Formula, Symbol, Total, sqrt
 from stepsolver.engine.ledger import Case, Column, Ledger, Quantity
 from stepsolver.errors import DataError, quoted
 from stepsolver.methods.model import Equation, Sums, Term, Variable, Y, finish_equation
@@ -126,6 +126,8 @@ def find_spread(ledger: Ledger, sums: Sums, options: Options) -> Spread:
     sx = ledger.let("sx", Symbol("S", "x"), sqrt(sxx / size))
     sy = ledger.let("sy", Symbol("S", "y"), sqrt(syy / size))
     r.also = (sxy / (size * sx * sy), sxy / (sqrt(sxx) * sqrt(syy)))
+    if ledger.rows:
+        r.also += (Total((sums.deviations[x] / sx) * (sums.deviations[y] / sy)) / size,)
     return Spread(sums, r, {x: sx, y: sy})
 
 

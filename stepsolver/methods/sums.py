@@ -40,7 +40,8 @@ def find_sums(ledger: Ledger, terms: Sequence[Term], y: Column, by_deviations: b
     from_table = by_deviations and means_are_exact(sums)
     for a, b in pairs_of(sums):
         ways = [centring(sums, a, b), Total(product(sums.deviations[a], sums.deviations[b]))]
-        record_centred(ledger, sums, a, b, *(reversed(ways) if from_table else ways))
+        by_means = sums.raw[a, b] - sums.n * sums.means[a] * sums.means[b]
+        record_centred(ledger, sums, a, b, *(reversed(ways) if from_table else ways), by_means)
         if len(terms) <= TABULATED_TERMS and not from_table:
             sums.raw_columns.append(ledger.column(a.key + b.key, None, product(a, b)))
     if by_deviations:

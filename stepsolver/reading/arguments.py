@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from stepsolver.dataset import Item, Point, Predictor, Summary, folded
+from stepsolver.dataset import Item, Numeric, Point, Predictor, Summary, folded, without_units
 from stepsolver.errors import DataError, OptionError, listing, quoted, suggestion
 from stepsolver.options import Options
 from stepsolver.reading.numbers import parse, value_of
@@ -14,7 +14,7 @@ from stepsolver.reading.values import label_key
 
 
 def _find(predictors: Sequence[Predictor], name: str) -> Predictor | None:
-    for form in (clean, folded):
+    for form in (clean, folded, without_units):
         for predictor in predictors:
             if form(predictor.name) == form(name):
                 return predictor
@@ -63,7 +63,7 @@ def _typed_number(text: str, mark: str, option: str) -> Decimal:
                 f"comma or with no mark."
             )
         mark = next(iter(written.readings))
-    if written and mark not in written.readings:
+    if "," in text and not (written and mark in written.readings):
         raise DataError(
             f"{option}: {quoted(text)} is not one number. Use a decimal point, and repeat the "
             f"option for each value."
@@ -106,12 +106,20 @@ def read_point(at: str | Mapping[str, str], predictors: Sequence[Predictor], mar
         _predictor(predictors, name, "--predict"): text.strip() for name, text in values.items()
     }
     return {
-        p: _category(p, given[p], "--predict")
-        if isinstance(p, Item)
-        else _typed_number(given[p], mark, "--predict")
+        p: _category(p, given[p], "--predict") if isinstance(p, Item) else _value(p, given[p], mark)
         for p in predictors
         if p in given
     }
+
+
+def _value(predictor: Numeric, text: str, mark: str) -> Decimal:
+    value = _typed_number(text, mark, "--predict")
+    if mark == "." and "," in text and abs(value) > 100 * max(map(abs, predictor.span)):
+        raise DataError(
+            f"--predict: {quoted(text)} could be one number or two. Leave out the comma, or "
+            "repeat the option for each value."
+        )
+    return value
 
 
 def with_baselines(predictors: list[Predictor], baselines: Sequence[str]) -> list[Predictor]:

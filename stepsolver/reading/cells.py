@@ -10,15 +10,16 @@ from dataclasses import dataclass, field
 from itertools import islice, zip_longest
 
 from stepsolver import limits
-from stepsolver.errors import DataError
+from stepsolver.errors import DataError, counted, quoted
 from stepsolver.reading.notes import Notes
 from stepsolver.reading.numbers import is_number
-from stepsolver.reading.text import SAMPLE, as_lines, encoding_of
+from stepsolver.reading.text import SAMPLE, as_lines, clean, encoding_of
 from stepsolver.reading.typed import RULE, SpaceSplitter, split_markdown
 
 DELIMITERS = "\t|;,"
 SPACES = " "
 CHUNK = 500  # rows held at once: so few stay in the cache, which makes splitting faster
+MOST_LISTED = 5
 SPARE_LINES = 1000  # for titles, totals and blank lines
 WIDEST_SHEET = 16_384  # Excel can pad every line to this many cells
 
@@ -37,14 +38,18 @@ class Grid:
     delimiter: str = ""  # empty for cells that never were text
     columns: list[list[str]] = field(default_factory=list)
     lines: array[int] = field(default_factory=lambda: array("l"))  # each row's line in the file
-    widths: dict[int, int] = field(default_factory=dict)  # cells on each of the first lines
-    quoted_starts: set[int] = field(default_factory=set)  # those of them that open with a quote
+    widths: dict[int, int] = field(
+        default_factory=dict
+    )  # cells on the first lines, and on lone ones
+    quoted_starts: set[int] = field(default_factory=set)  # the first lines that open with a quote
     decimal_mark: str | None = None  # where the form of the file settles it
 
     def extend(self, rows: list[list[str]], lines: Sequence[int]) -> None:
         if len(self.widths) < SAMPLE:
             self.widths |= dict(zip(lines[:SAMPLE], map(len, rows), strict=False))
-        if max(map(len, rows), default=0) > limits.COLUMNS:
+        if 1 in (lengths := set(map(len, rows))):
+            self.widths |= {line: 1 for line, row in zip(lines, rows, strict=True) if len(row) == 1}
+        if max(lengths, default=0) > limits.COLUMNS:
             if any(any(row[limits.COLUMNS :]) for row in rows):
                 raise DataError(TOO_MANY_COLUMNS)
             rows = [row[: limits.COLUMNS] for row in rows]
@@ -56,6 +61,21 @@ class Grid:
 
     def row(self, index: int) -> list[str]:
         return [column[index] for column in self.columns]
+
+    def text(self, index: int) -> str:
+        """A row as it might have been typed, for a message."""
+        return clean(f"{self.delimiter} ".join(filter(None, self.row(index))))
+
+    def report_ignored(self, rows: Sequence[int], notes: Notes) -> None:
+        for row in rows[:MOST_LISTED]:
+            text = quoted(self.text(row))
+            notes.notice(
+                f"Line {self.lines[row]} is not part of the table, and was ignored: {text}."
+            )
+        if len(rows) > MOST_LISTED:
+            notes.notice(
+                f"So were {counted(len(rows) - MOST_LISTED, 'more line')} of comments or notes."
+            )
 
 
 def split_text(data: bytes, stated_encoding: str | None, notes: Notes) -> Grid:

@@ -2,17 +2,18 @@
 
 import re
 from array import array
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from itertools import compress
 
-from stepsolver.dataset import folded
-from stepsolver.errors import DataError, counted, quoted
+from stepsolver.errors import DataError, quoted
 from stepsolver.options import Options
 from stepsolver.reading.cells import SPACES, Grid
 from stepsolver.reading.notes import Notes
 from stepsolver.reading.numbers import is_gap, is_number
-from stepsolver.reading.table import IDENTIFIER, Field, Table
+from stepsolver.reading.sideways import read_sideways
+from stepsolver.reading.table import IDENTIFIER, Field, Table, name_fields
 from stepsolver.reading.text import SAMPLE, clean
 
 COMMENT = re.compile(r"#(?!\d|N/A|[A-Z/0]+[!?])|//")
@@ -21,21 +22,23 @@ UNIT = re.compile(
     r"|in|ft|lbs?|mph|USD|EUR|(unit|hour|minute|second|day|week|month|year|point|mark|dollar)s?"
     r"|pts|count|percent|score|text|number|[点円人個歳分]"
 )
-MOST_LISTED = 5
+SPARE_ROWS = 20  # a table longer than it is wide by more than this is not sideways
 
 
 def find_table(grid: Grid, options: Options, notes: Notes) -> Table:
     _drop_blank_rows(grid)
     if not grid.lines:
         raise DataError("There are no data: the file is empty.")
-    if len(grid.lines) < len(grid.columns) and (turned := _turned(grid, options, notes)):
+    if len(grid.lines) <= len(grid.columns) + SPARE_ROWS and (
+        turned := read_sideways(grid, options, notes)
+    ):
         return turned
     top = _Top(grid)
     start, header, units = top.locate(options.wide)
     names = None if header is None else list(map(clean, grid.row(header)))
     ignored = [row for row in range(start) if row not in (header, units)]
     ignored += _comments(grid, start) + _footnotes(grid, start, top.numeric)
-    _report_ignored(grid, sorted(set(ignored)), notes)
+    grid.report_ignored(sorted(set(ignored)), notes)
     if names is None:
         notes.notice("No header row was found, so the columns are named by their position.")
     elif header is not None:
@@ -51,17 +54,6 @@ def find_table(grid: Grid, options: Options, notes: Notes) -> Table:
     headers: Sequence[str | None] = names or [None] * len(grid.columns)
     pairs = [pair for pair in zip(headers, grid.columns, strict=True) if pair[0] or any(pair[1])]
     return Table(name_fields(pairs), grid.lines, grid.delimiter, grid.decimal_mark)
-
-
-def name_fields(columns: Sequence[tuple[str | None, list[str]]]) -> list[Field]:
-    """Give every column a name of its own."""
-    fields: dict[str, Field] = {}
-    for position, (header, cells) in enumerate(columns, start=1):
-        name = header or f"Column {position}"
-        while name in fields:
-            name = f"{name} (column {position})"
-        fields[name] = Field(name, header, cells)
-    return list(fields.values())
 
 
 def _drop_rows(grid: Grid, rows: Sequence[int]) -> None:
@@ -100,8 +92,9 @@ class _Top:
         data = [row for row in self.rows if any(map(is_number, row)) and not COMMENT.match(row[0])]
         if not data:
             raise DataError(
-                "There are no numbers in the data, and a regression needs a column of them. "
-                f"Line {grid.lines[-1]} reads {quoted(' '.join(grid.row(-1)).strip())}."
+                "There are no numbers in the data that can be read. "
+                f"Line {grid.lines[-1]} reads {quoted(grid.text(-1))}. Give each number a cell "
+                f"of its own, with no brackets or units."
             )
         self.width = Counter(map(_filled, data)).most_common(1)[0][0]
         self.numeric = [
@@ -174,17 +167,12 @@ class _Top:
         if not below or self._has_recurring_label(index):
             return False
         words = [cell for cell in row if _is_word(cell)]
-        from_pandas = (
-            [cell for cell in row if cell] == list(map(str, range(_filled(row))))
-            and not row[0]
-            and bool(below[0][0])
-        )
+        from_pandas = [cell for cell in row if cell] == list(map(str, range(_filled(row))))
+        has_corner = not row[0] and bool(below[0][0]) and (from_pandas or self._is_numbered(row))
         years = self._is_numbered(row) and not any(
-            re.fullmatch(r"(19|20)\d\d", below[0][i]) for i in self.numeric
+            re.search(r"\d{4}", each[i]) for each in below for i in self.numeric
         )
-        return from_pandas or (
-            bool(words) and (years or any(IDENTIFIER.fullmatch(word.lower()) for word in words[:1]))
-        )
+        return has_corner or years or any(IDENTIFIER.fullmatch(word.lower()) for word in words[:1])
 
     def _is_faulty_data(self, index: int) -> bool:
         row = self.rows[index]
@@ -244,23 +232,18 @@ def _footnotes(grid: Grid, start: int, numeric: list[int]) -> list[int]:
         first = next(filter(None, row))
         phrase = " " in first or first.endswith(":") or grid.delimiter == SPACES
         set_apart = grid.lines[index] > grid.lines[index - 1] + 1
-        has_number = any(is_number(row[column]) for column in numeric)
+        is_credit = (
+            bool(re.match(r"\[|\w+:", first))
+            and index > start + 1
+            and not grid.columns[0][start].startswith(first[:2])
+        )
+        has_number = any(is_number(row[column]) for column in numeric) and not is_credit
         if not _is_word(first) or has_number or not (phrase or set_apart):
             break
         if grid.columns[row.index(first)].count(first) > 1:
             break
         rows.append(index)
     return rows
-
-
-def _report_ignored(grid: Grid, rows: list[int], notes: Notes) -> None:
-    for row in rows[:MOST_LISTED]:
-        text = quoted(clean(" ".join(grid.row(row))))
-        notes.notice(f"Line {grid.lines[row]} is not part of the table, and was ignored: {text}.")
-    if len(rows) > MOST_LISTED:
-        notes.notice(
-            f"So were {counted(len(rows) - MOST_LISTED, 'more line')} of comments or notes."
-        )
 
 
 def _align_header(grid: Grid, names: list[str], header: int, start: int) -> list[str]:
@@ -270,12 +253,10 @@ def _align_header(grid: Grid, names: list[str], header: int, start: int) -> list
     first = grid.columns[0][start:]
     if body != {width + 1} or not any(grid.columns[width][start:]) or len(set(first)) < len(first):
         return names
-    # In a comma-separated file, a decimal comma makes the same shape, but R quotes its names.
-    if (
-        grid.delimiter == ","
-        and is_number(first[0])
-        and grid.lines[start] not in grid.quoted_starts
-    ):
+    # A decimal comma or a space in a number makes the same shape, but R quotes its names.
+    from_r = grid.lines[start] in grid.quoted_starts
+    counts = grid.delimiter == SPACES and Field("", None, first).counts_rows
+    if grid.delimiter in (",", SPACES) and is_number(first[0]) and not (from_r or counts):
         return names
     grid.widths[grid.lines[header]] += 1
     return ["", *names[:-1]]
@@ -287,6 +268,16 @@ def _check_widths(grid: Grid, header_width: int | None) -> None:
         return
     usual = Counter(grid.widths.get(line, 0) for line in grid.lines[:SAMPLE]).most_common(1)[0][0]
     width = header_width or usual or len(grid.columns)
+    for line in (line for line, cells in grid.widths.items() if cells == 1 < width):
+        row = bisect_left(grid.lines, line)
+        cell = grid.columns[0][row] if grid.lines[row : row + 1].tolist() == [line] else ""
+        if re.search(r"\d[.;,:/\s]\d", cell) and not re.search(
+            r"\d[.,]\d", grid.columns[0][row - 1]
+        ):
+            raise DataError(
+                f"Line {line} has one cell where the table has {width}: {quoted(cell)}. Separate "
+                "its values as the other lines do."
+            )
     for column in grid.columns[width:]:
         if extra := next(filter(None, column), None):
             cause = "Remove it, or give its column a heading."
@@ -296,34 +287,3 @@ def _check_widths(grid: Grid, header_width: int | None) -> None:
                 f"Line {grid.lines[column.index(extra)]} has more cells than the table's {width} "
                 f"columns: {quoted(extra)} is left over. {cause}"
             )
-
-
-def _turned(grid: Grid, options: Options, notes: Notes) -> Table | None:
-    """A table laid out sideways, with a row for each variable and its name first."""
-    kept = [index for index in range(len(grid.lines)) if _filled(grid.row(index)) > 2]
-    columns = [cells for column in grid.columns if any(cells := [column[index] for index in kept])]
-    if not 2 <= len(kept) < len(columns) or len(columns) < 4:
-        return None
-    rows = [list(row) for row in zip(*columns, strict=True)]
-    names, bodies = [clean(row[0]) for row in rows], [row[1:] for row in rows]
-    if all(map(is_number, names)) and len(rows) == 2 and len(columns) > 4:
-        names, bodies = [""] * 2, rows
-    elif any(map(is_number, names)) or len(set(names)) < len(names):
-        return None
-    shares = [
-        sum(map(is_number, body)) / max(1, sum(not is_gap(cell) for cell in body))
-        for body in bodies
-    ]
-    if max(shares) < 0.7 or any(0.3 < share < 0.7 for share in shares):
-        return None
-    # Distinct words along the top are the headings of an upright table that has few rows.
-    top = set(map(folded, bodies[0]))
-    if shares[0] < 0.5 and len(top) == len(bodies[0]):
-        named = top & {folded(name) for name in (*options.x, options.y or "")} - {""}
-        if named or options.wide or (len(rows) > 3 and len(columns) <= 2 * len(rows)):
-            return None
-    _report_ignored(grid, [index for index in range(len(grid.lines)) if index not in kept], notes)
-    notes.notice("The table was read sideways, with a row for each variable.")
-    headers = names if any(names) else [None] * len(names)
-    fields = name_fields(list(zip(headers, bodies, strict=True)))
-    return Table(fields, range(1, len(bodies[0]) + 1), grid.delimiter, grid.decimal_mark, "Entry")

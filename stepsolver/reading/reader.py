@@ -127,6 +127,12 @@ def _stacked(table: Table, options: Options, notes: Notes) -> Table:
         for field in table.fields
         if not numbers_rows(field) and (field.is_numeric or not field.is_distinct)
     ]
+    if not options.x and (counter := next((field for field in fields if field.counts_rows), None)):
+        named = " ".join(f"--x {quoted(field.name)}" for field in fields if field is not counter)
+        raise DataError(
+            f"{quoted(counter.name)} looks like a row number, but it could be a category's scores. "
+            f"Name the columns to use, as in --wide {named}"
+        )
     if len(fields) < 2:
         raise DataError("--wide needs a column of scores for each of two or more categories.")
     mark = decide_decimal_mark(table, fields, options)

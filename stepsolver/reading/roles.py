@@ -3,15 +3,16 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
 
-from stepsolver.dataset import folded
+from stepsolver.dataset import folded, without_units
 from stepsolver.errors import DataError, listing, quoted, suggestion
 from stepsolver.options import Options
 from stepsolver.reading.notes import Notes
 from stepsolver.reading.numbers import is_gap, is_number
-from stepsolver.reading.table import Field, Table
+from stepsolver.reading.table import Field, Table, is_headed
 
+REMARKS = re.compile(r"(comment|note|remark)s?|bemerkung(en)?|備考")
+PARTLY_EMPTY = "is empty in many rows, and is not used"
 NUMBERS_ROWS = "only numbers the rows"
 
 
@@ -26,7 +27,7 @@ class Roles:
 def find_field(fields: Sequence[Field], wanted: str) -> Field:
     """By name, then by name in any letter case, then by position."""
     names = [field.name for field in fields]
-    for form in (str.strip, folded, _without_units):
+    for form in (str.strip, folded, without_units):
         matches = [field for field in fields if form(field.name) == form(wanted)]
         if len(matches) == 1:
             return matches[0]
@@ -38,10 +39,6 @@ def find_field(fields: Sequence[Field], wanted: str) -> Field:
     )
 
 
-def _without_units(name: str) -> str:
-    return re.sub(r"\s*[(\[].*[)\]]$", "", folded(name))
-
-
 def _names(fields: Sequence[Field]) -> str:
     return listing([quoted(field.name) for field in fields])
 
@@ -50,20 +47,8 @@ def numbers_rows(field: Field) -> bool:
     return field.has_identifier_header and field.is_distinct
 
 
-def _counts(field: Field) -> bool:
-    """Whether it runs 1, 2, 3 or 0, 1, 2."""
-    cells = field.cells
-    return (
-        len(cells) > 2
-        and cells[0] in ("0", "1")
-        and all(map(str.__eq__, cells, map(str, count(int(cells[0])))))
-    )
-
-
 def _headed(fields: Sequence[Field], letter: str) -> Field | None:
-    marked = [
-        f for f in fields if re.fullmatch(rf"{letter}|.*\({letter}\)", folded(f.header or ""))
-    ]
+    marked = [field for field in fields if is_headed(field.header or "", letter)]
     return marked[0] if len(marked) == 1 else None
 
 
@@ -114,11 +99,17 @@ def _why_unusable(field: Field, options: Options) -> str | None:
         )
     if options.method == "simple":
         return "holds text, and is not used"
+    if 2 * field.filled <= len(field.cells) or REMARKS.fullmatch(folded(field.name)):
+        return PARTLY_EMPTY if field.filled < len(field.cells) else "holds remarks, and is not used"
     if field.is_distinct:
-        return "is different in every row, and is not used"
+        return (
+            PARTLY_EMPTY
+            if 3 * field.filled <= 2 * len(field.cells)
+            else "is different in every row, and is not used"
+        )
     if len(field.values) == 1:
         return "has only one category, and is not used"
-    return "is mostly empty, and is not used" if 2 * field.filled < len(field.cells) else None
+    return None
 
 
 def _set_aside(names: list[str], reason: str) -> str:
@@ -161,7 +152,7 @@ class _Chooser:
                     others[:1],
                     numeric[-1],
                 )
-        elif not free[-1].is_numeric or _counts(free[-1]):
+        elif not free[-1].is_numeric or free[-1].counts_rows:
             raise self._ask(
                 "It is not clear which column is y, the one to predict.", others, numeric[-1]
             )
@@ -178,9 +169,11 @@ class _Chooser:
                 )
             return [headed or free[0]]
         for field in free:
-            nearly = field.has_identifier_header and 2 * len(field.values) > len(field.cells)
+            nearly = field.has_identifier_header and (
+                not field.header or 2 * len(field.values) > len(field.cells)
+            )
             is_named = field in coded or (field is headed and field.header != "X")
-            if len(free) > 1 and not is_named and (_counts(field) or nearly):
+            if len(free) > 1 and not is_named and (field.counts_rows or nearly):
                 others = [other for other in free if other is not field]
                 raise self._ask(
                     f"{quoted(field.name)} looks like a row number, but it could be data.",
@@ -197,7 +190,9 @@ class _Chooser:
                 causes.append(f"{self.table.place(field, cell)}: {quoted(cell)} is not a number.")
             else:
                 causes.append(f"{quoted(field.name)} {reason.partition(', and')[0]}.")
-        way_out = "To use a column all the same, name it with --x."
+        way_out = "To use a column all the same, name the columns with --x and --y."
+        if PARTLY_EMPTY in self.reasons.values():
+            way_out = "If a label stands for the rows below it too, write it in each of them."
         if any(reason.startswith("holds text") for reason in self.reasons.values()):
             way_out = "For categories as predictors, use `stepsolver dummy`."
         return DataError(" ".join([problem, *causes, way_out]))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress, filterfalse, islice
+from itertools import compress, count, filterfalse, islice
 
 from stepsolver.dataset import folded
 from stepsolver.errors import quoted
@@ -18,10 +18,18 @@ KINDS_SAMPLED = 2000
 IDENTIFIER = re.compile(
     r"|#|(no|nr|n°|nº|№|num|number|sl?\.? ?no|serial|id|index|idx|row|rownames|obs|observation"
     r"|case|sample|student|pupil|subject|participant|respondent|patient|person|name|record|entry"
-    r"|unnamed: \d+|\.\.\.1|番号|出席番号|学籍番号|学号|序号|编号|번호)\.?"
+    r"|s/n|\w+nummer|unnamed: \d+|\.\.\.1|番号|出席番号|学籍番号|学号|序号|编号|번호)\.?"
     r"|.+[ _.-](id|no|nr|#)\.?"
     r"|(student|pupil|sample|row|case|subject|serial|roll|obs)[ _.]?(id|no|number)",
 )
+
+WITH_UNIT = re.compile(r"-?[\d.,]+ ?[^\W\d]+")
+
+
+def is_headed(header: str, letter: str) -> bool:
+    """As in y, $y$, y_i, "Y (score)", "y = Score", "Score (y)" or "Score, y"."""
+    name = folded(header).replace("$", "")
+    return bool(re.fullmatch(rf"{letter}(_?i| ?[(\[=:].*)?|.*(\({letter}\)|[,=:] ?{letter})", name))
 
 
 @dataclass(eq=False)
@@ -61,6 +69,8 @@ class Field:
             cell: n for cell, n in islice(self.odd.items(), KINDS_SAMPLED) if not is_gap(cell)
         }
         words = [cell for cell in sampled if not is_number(cell)]
+        if 2 * sum(map(bool, map(WITH_UNIT.fullmatch, words))) > len(self.cells):
+            return True  # measurements such as "52 pts", and too varied to be categories
         plain = len(self.cells) - self.odd.total()
         wordy = sum(sampled[word] for word in words)
         numbers = plain + sum(sampled.values()) - wordy
@@ -89,8 +99,27 @@ class Field:
         return len(set(map(folded, words))) == len(words)
 
     @property
+    def counts_rows(self) -> bool:
+        """Whether it runs 1, 2, 3 or 0, 1, 2."""
+        cells = self.cells
+        if len(cells) < 3 or cells[0] not in ("0", "1"):
+            return False
+        return all(map(str.__eq__, cells, map(str, count(int(cells[0])))))
+
+    @property
     def has_identifier_header(self) -> bool:
         return self.header is not None and bool(IDENTIFIER.fullmatch(self.header.lower()))
+
+
+def name_fields(columns: Sequence[tuple[str | None, list[str]]]) -> list[Field]:
+    """Give every column a name of its own."""
+    fields: dict[str, Field] = {}
+    for position, (header, cells) in enumerate(columns, start=1):
+        name = header or f"Column {position}"
+        while name in fields:
+            name = f"{name} (column {position})"
+        fields[name] = Field(name, header, cells)
+    return list(fields.values())
 
 
 @dataclass

@@ -3,45 +3,60 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import islice
 
 from stepsolver.dataset import folded
-from stepsolver.errors import DataError, listing
+from stepsolver.errors import DataError, listing, quoted
 from stepsolver.reading.notes import Notes
 from stepsolver.reading.numbers import parse
 from stepsolver.reading.table import Field, Table
 
 # Words that only ever head a summary, and words that may also be a category or a name.
 SURE = re.compile(
-    r"\W*(?:(?:grand |sub-?|column |class )?(?:totals?|sums?|means?)|σ|∑|summe|gesamt|insgesamt"
-    r"|mittelwert|totale|totaal|somme|suma|soma|итого|всего|сумма|合計|総計|小計|計|合计|总计|平均値?|합계"
-    r"|std\.? ?dev\.?|standard deviation|variance|median)(?: ?\(.*\))?\W*"
+    r"\W*(?:(?:grand |sub-?|column |class )?(?:totals?|sums?|means?)|σ|∑|x̄|summe|gesamt|insgesamt"
+    r"|mittelwert|totale|totaal|somme|suma|soma|итого|всего|сумма|合計|総計|小計|計|合计|总计"
+    r"|平均値?|합계|std?\.? ?dev\.?|standard deviation|standardabweichung|[ée]cart.type|標準偏差"
+    r"|variance|varianz|median|points possible)(?: ?\(.*\))?\W*"
 )
 POSSIBLE = re.compile(
-    r"\W*(?:(?:class )?averages?|avg|sd|stdev|std|min|max|minimum|maximum|count|n|all"
-    r"|overall|moyenne|media|promedio|durchschnitt|среднее|평균"
-    r"|.+ (?:total|average|mean)|(?:total|sum|mean|average) .+)\W*"
+    r"\W*(?:(?:class )?averages?|avg|m|sd|s|se|sem|std|var|min|max|minimum|maximum|highest|lowest"
+    r"|range|mode|count|n|all|overall|moyenne|m[eé]dia|promedio|durchschnitt|gemiddelde|среднее"
+    r"|평균|.+ (?:total|average|mean)|(?:total|sum|mean|average) .+)\W*"
 )
 FEWEST_TO_TRUST = 4  # rows above an unlabelled total; with fewer, a match may be chance
 MOST_SUBTOTALS = 200
+FOOT = 8  # the last rows, where summaries gather
 
 
 def without_totals(table: Table, notes: Notes) -> Table:
+    labelled, count = _labelled(table), len(table.lines)
     summaries: set[int] = set()
-    labelled = _labelled(table)
-    for row, (field, label) in sorted(labelled.items())[-MOST_SUBTOTALS:]:
-        word = folded(label)
-        is_lone = field.odd[label] == 1
-        among_summaries = all(below in labelled for below in range(row, len(table.lines)))
-        follows = row - 1 in summaries and among_summaries
-        if is_lone and (SURE.fullmatch(word) or follows or (field.is_numeric and among_summaries)):
+    for row, field in sorted(labelled.items())[-MOST_SUBTOTALS:]:
+        word, is_lone = folded(field.cells[row]), field.counts[field.cells[row]] == 1
+        at_an_end = row == 0 or all(below in labelled for below in range(row, count))
+        if (
+            is_lone
+            and at_an_end
+            and (SURE.fullmatch(word) or field.is_numeric or row - 1 in summaries)
+        ):
             summaries.add(row)
         elif is_lone or "total" in word:
             since = max((earlier for earlier in summaries if earlier < row), default=-1) + 1
             spans = ([r for r in range(start, row) if r not in summaries] for start in {0, since})
-            if any(_summarises(table, row, span) for span in spans):
+            # One short word and one matching number may be chance, unless they end the table.
+            is_telling = len(word) > 2 or (at_an_end and len(_measured(table, row)) > 1)
+            if is_telling and any(_summarises(table, row, span) for span in spans):
                 summaries.add(row)
+    foot = range(max(FEWEST_TO_TRUST - 1, count - FOOT), count)
     if not summaries:
-        summaries = _unlabelled(table)
+        summaries = {*islice((row for row in foot if _is_unlabelled_summary(table, row)), 1)}
+    for row in foot:
+        if (
+            row - 1 in summaries
+            and row not in summaries
+            and _goes_with_summaries(table, row, labelled)
+        ):
+            summaries.add(row)
     if summaries:
         lines = listing([str(table.lines[row]) for row in sorted(summaries)])
         several = len(summaries) > 1
@@ -52,15 +67,33 @@ def without_totals(table: Table, notes: Notes) -> Table:
     return table.without(summaries)
 
 
-def _labelled(table: Table) -> dict[int, tuple[Field, str]]:
-    found: dict[int, tuple[Field, str]] = {}
+def _labels(table: Table, row: int) -> list[tuple[Field, str]]:
+    measured = _measured(table, row)
+    return [(f, f.cells[row]) for f in table.fields if f not in measured and f.cells[row]]
+
+
+def _goes_with_summaries(table: Table, row: int, labelled: dict[int, Field]) -> bool:
+    """Whether a row just below a summary is another, or else the start of a further category."""
+    labels = _labels(table, row)
+    if any(field.counts[label] > 1 for field, label in labels):
+        return False
+    if labels and row not in labelled:
+        raise DataError(
+            f"{table.line_word} {table.lines[row]}, {quoted(labels[0][1])}, comes after a summary "
+            "of the rows. If it is one too, delete it; if it is data, move it above the summary."
+        )
+    return True
+
+
+def _labelled(table: Table) -> dict[int, Field]:
+    found: dict[int, Field] = {}
     for field in table.fields:
         # In a column of thousands of names, only the ends can hold a summary worth the search.
         few = len(field.odd) <= 5000
         cells = field.odd if few else {*field.cells[:5], *field.cells[-20:]} & field.odd.keys()
         labels = {c for c in cells if SURE.fullmatch(folded(c)) or POSSIBLE.fullmatch(folded(c))}
         for row in table.rows_holding(field, labels):
-            found.setdefault(row, (field, field.cells[row]))
+            found.setdefault(row, field)
     return found
 
 
@@ -118,42 +151,32 @@ def _summarises(
     )
 
 
-def _unlabelled(table: Table) -> set[int]:
-    """A last row of totals or means with no label, or a row of each."""
-    last = len(table.lines) - 1
-    for row in (last - 1, last):
-        if row < FEWEST_TO_TRUST - 1:
-            continue
-        measured = _measured(table, row)
-        others = [
-            field for field in table.fields if field not in measured and 2 * field.filled > row
-        ]
-        if any(field.cells[row] for field in others):
-            continue
-        stands_apart = (
-            bool(others)
-            or table.lines[row] - table.lines[row - 1] > table.lines[1] - table.lines[0]
+def _is_unlabelled_summary(table: Table, row: int) -> bool:
+    """A row of totals or means that no known word announces."""
+    lines, measured, labels = table.lines, _measured(table, row), _labels(table, row)
+    if labels and (len(measured) < 2 or any(field.counts[label] > 1 for field, label in labels)):
+        return False
+    lacks_label = not labels and any(f not in measured and 2 * f.filled > row for f in table.fields)
+    stands_apart = lacks_label or lines[row] - lines[row - 1] > lines[1] - lines[0]
+    if not stands_apart and row < len(lines) - 2:
+        return False
+    longer = any(
+        _places(f.cells[row]) > max(map(_places, f.cells[: min(row, 1000)])) for f in measured
+    )
+    if (stands_apart or (longer and len(measured) > 1)) and _summarises(
+        table, row, range(row), [True]
+    ):
+        return True
+    if not _summarises(table, row, range(row), [False]):
+        return False
+    if row == len(lines) - 2 and not stands_apart:
+        return _summarises(table, row + 1, range(row), [True])
+    if row < FEWEST_TO_TRUST and not stands_apart:
+        raise DataError(
+            f"{table.line_word} {lines[row]} is the sum of the rows above it. If it is a total, "
+            'delete it or label it "Total"; if it is data, move it up a line.'
         )
-        longer = any(
-            _places(f.cells[row]) > max(map(_places, f.cells[: min(row, 1000)])) for f in measured
-        )
-        if row < last:
-            if _summarises(table, row, range(row), [False]) and _summarises(
-                table, last, range(row), [True]
-            ):
-                return {row, last}
-        elif (stands_apart or (longer and len(measured) > 1)) and _summarises(
-            table, row, range(row), [True]
-        ):
-            return {row}
-        elif _summarises(table, row, range(row), [False]):
-            if row >= FEWEST_TO_TRUST or stands_apart:
-                return {row}
-            raise DataError(
-                f"{table.line_word} {table.lines[row]} is the sum of the rows above it. If it is a "
-                'total, delete it or label it "Total"; if it is data, move it up a line.'
-            )
-    return set()
+    return True
 
 
 def _places(cell: str) -> int:

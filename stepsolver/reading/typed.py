@@ -33,9 +33,15 @@ class SpaceSplitter:
         phrases = usual(len(PHRASES.findall(row)) for row in rows)
         runs = usual(len(_join_words(WORDS.findall(row))) for row in rows)
         words = usual(len(WORDS.findall(row)) for row in rows)
-        self.aligned = phrases > 1 and (phrases >= runs or not any(map(NEIGHBOURS.search, rows)))
+        # Two numbers a single space apart are two cells, unless they read as one: 152 500.
+        close = [cell for row in rows for cell in PHRASES.findall(row) if NEIGHBOURS.search(cell)]
+        is_numbered = [row.split()[0] for row in rows[:3] if row] in (list("123"), list("012"))
+        are_grouped = all(map(is_number, close)) and not (
+            close and is_numbered and close[0][1] == " " and rows[0].strip().startswith(close[0])
+        )
+        self.aligned = phrases > 1 and (phrases >= runs or are_grouped)
         # Labels of several words make rows of uneven length; one-word labels never do.
-        self.joins_words = _is_uneven(rows, runs)
+        self.joins_words = _is_uneven(rows, runs) or runs > 2 * len(rows)  # or it lies sideways
         self.width = phrases if self.aligned else runs if self.joins_words else words
         full = [
             list(PHRASES.finditer(row)) for row in rows if len(PHRASES.findall(row)) == self.width
@@ -50,6 +56,8 @@ class SpaceSplitter:
         phrases = list(PHRASES.finditer(line))
         if self.aligned and len(phrases) == self.width:
             return [phrase[0].strip('"') for phrase in phrases]
+        if line.startswith(" ") and len(words) == self.width - 1 and not any(map(is_number, words)):
+            return ["", *words]  # as R and pandas print it, with no heading over the row names
         if self.aligned and 1 < len(phrases) < self.width and not NEIGHBOURS.search(line):
             # A header whose names run together has a word for each column; a short row has not.
             placed = self._by_position(phrases)

@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from stepsolver import limits
 from stepsolver.dataset import Item, Numeric, folded
-from stepsolver.errors import DataError, listing, quoted
+from stepsolver.errors import DataError, listing, quoted, suggestion
 from stepsolver.options import Options
 from stepsolver.reading.notes import Notes
 from stepsolver.reading.numbers import is_gap, is_number, parse, to_series, value_of
@@ -56,19 +56,25 @@ def read_numeric(table: Table, field: Field, mark: str) -> Numeric:
         try:
             plain[cell] = f"{value_of(cell, mark, ''):f}"
         except DataError as error:
-            raise DataError(f"{table.place(field, cell)}{error}{_way_out(field, cell)}") from None
+            raise DataError(
+                f"{table.place(field, cell)}{error}{_way_out(table, field, cell)}"
+            ) from None
     _check_units(table, field)
     text = "\n".join(map(plain.get, field.cells, field.cells)) + "\n" if plain else field.text
     return Numeric(field.name, to_series(text))
 
 
-def _way_out(field: Field, cell: str) -> str:
+def _way_out(table: Table, field: Field, cell: str) -> str:
     if is_number(cell):
         return ""
     if not field.is_numeric:
         return (
             " This column must hold numbers. For categories as predictors, use `stepsolver dummy`."
         )
+    if cell == field.header or not any(
+        is_number(f.cells[field.cells.index(cell)]) for f in table.fields
+    ):
+        return " Correct that line or, if it is a note or starts another table, delete it."
     return f" Correct it or, if it marks a gap, use --missing {quoted(cell)}."
 
 
@@ -116,13 +122,23 @@ def read_item(table: Table, field: Field, mark: str, options: Options, notes: No
             f"{quoted(field.name)} has only one category, {quoted(spellings[0])}, so there is "
             "nothing to compare it with. Add rows of another, or choose other predictors with --x."
         )
+    _notice_near_misses(field, groups.values(), notes)
     codes = {cell: code for code, group in enumerate(groups.values()) for cell in group}
     categories = tuple(clean(group[0]) for group in groups.values())
     return Item(field.name, categories, bytes(map(codes.__getitem__, field.cells)))
 
 
+def _notice_near_misses(field: Field, groups: Iterable[list[str]], notes: Notes) -> None:
+    """A label that is used once, and is nearly a common one, may be a typo."""
+    sizes = {group[0]: sum(field.counts[cell] for cell in group) for group in groups}
+    common = [label for label, size in sizes.items() if size > 1]
+    for label in (label for label, size in sizes.items() if size == 1 and label.isalpha()):
+        if hint := suggestion(label, common, closeness=0.8):
+            notes.notice(f"{quoted(label)} is a category of its own, with one row.{hint}")
+
+
 def _check_merge(table: Table, field: Field, group: list[str], has_yes: bool, notes: Notes) -> None:
-    if is_gap(clean(group[0])):
+    if is_gap(clean(group[0])) or (group[0] in ("-", "–", "—", "?") and "+" not in field.counts):
         raise DataError(
             f"{table.place(field, group[0])}: {quoted(group[0])} could be a gap or a category. "
             f"Use --missing {quoted(group[0])} to drop its rows, or --exact-labels to keep it."

@@ -61,7 +61,7 @@ def split_workbook(data: bytes, wanted: str | None, notes: Notes) -> Grid:
         if (
             left < len(grid.columns)
             and top < len(rows)
-            and any(isinstance(c, float) for c in rows[top])
+            and any(isinstance(c, int | float) for c in rows[top])
         ):
             column = grid.columns[left]
             column[top : bottom + 1] = [column[top]] * len(column[top : bottom + 1])

@@ -18,8 +18,9 @@ MARKS: dict[Marker, str] = {
 
 def character_plot(plot: Plot, ascii_only: bool) -> list[str]:
     upright, level, left_tick, corner, foot_tick = "|-+++" if ascii_only else "│─┤└┬"
+    margin = max(len(text) for _, text in plot.y.ticks) + 2
     # Whole numbers of cells between the ticks keep them evenly spaced.
-    rows, columns = _cells(plot.y, ROWS), _cells(plot.x, COLUMNS)
+    rows, columns = _cells(plot.y, ROWS), _cells(plot.x, max(20, min(COLUMNS, 77 - margin)))
     grid = [[" "] * (columns + 1) for _ in range(rows + 1)]
     for layer in plot.layers:
         points = _traced(layer.points, columns) if layer.marker == "line" else layer.points
@@ -30,7 +31,6 @@ def character_plot(plot: Plot, ascii_only: bool) -> list[str]:
         return text.replace("−", "-") if ascii_only else text
 
     labels = {rows - round(position * rows): spelt(text) for position, text in plot.y.ticks}
-    margin = max(map(len, labels.values()), default=0) + 2
     lines = chop_cells("  " + plot.y.label, 80)
     for place, cells in enumerate(grid):
         edge = left_tick if place in labels else upright
