@@ -7,16 +7,18 @@ would pass off real mistakes as rounding.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import reduce
-from operator import mul
+from operator import add, mul
 
 from stepsolver.engine.numbers import NoValue, Number
 
 CONTEXT = Context(prec=80, rounding=ROUND_HALF_UP)
 HALF = Decimal("0.55")  # of a last digit: a little over a half allows for rounding twice
+CHANCE = Decimal("2.3")  # times the root of the summed squares: over four standard deviations
 
 
 def as_decimal(value: Number) -> Decimal:
@@ -37,6 +39,16 @@ class Reach:
         ordered = sorted(ends)
         low, high = ordered[0], ordered[-1]
         return Reach((low + high) / 2, places, tainted=tainted).widened((high - low) / 2)
+
+    @staticmethod
+    def total(cells: Sequence[Reach]) -> Reach:
+        """A column's sum. The cells' own roundings are independent, and so mostly cancel."""
+        used = [cell._used() for cell in cells]
+        total, uses = reduce(add, used), Counter(name for cell in used for name in cell.errors)
+        own = [abs(size) for name, size in total.errors.items() if uses[name] == 1]
+        likely = CHANCE * sum((size * size for size in own), Decimal(0)).sqrt()
+        shared = {name: size for name, size in total.errors.items() if uses[name] > 1}
+        return replace(total, errors=shared).widened(min(sum(own, Decimal(0)), likely))
 
     @property
     def radius(self) -> Decimal:

@@ -28,10 +28,11 @@ class _Ruler:
         self.low, self.high = -(span // 8 + 1 + freedom), span + span // 8 + 1 + 2 * freedom
         if self.origin >= 0:
             self.low = max(self.low, -(self.origin // self.step) + (self.origin > 0))
-        for ceiling in (0, 1, 10, 100):  # a share stays a share, and a mark out of 100 stays one
-            if max(integers) <= ceiling * 10**self.places:
-                self.high = min(self.high, (ceiling * 10**self.places - self.origin) // self.step)
-                break
+        top = max(integers)
+        for ceiling in (0, *(limit * 10**self.places for limit in (1, 10, 100))):
+            # Negatives stay negative, a share stays a share, and a mark out of 100 stays one.
+            if top <= ceiling and (not ceiling or 2 * top > ceiling):
+                self.high = min(self.high, (ceiling - self.origin) // self.step)
 
     def series(
         self, drafts: Sequence[float], groups: Sequence[Sequence[int]], rng: Random

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from functools import reduce
 from itertools import takewhile
-from operator import add
 from typing import Literal
 
 from stepsolver.classroom.answers import Answer
@@ -119,7 +117,7 @@ class Rework:
             case Column(series=series) if series is not None and row is not None:
                 return Reach(series.written(row), self.places)
             case Total(body) if 0 < self.ledger.rows <= MOST_ROWS_BY_HAND:
-                return reduce(add, (self._cell(body, row) for row in range(self.ledger.rows)))
+                return Reach.total([self._cell(body, row) for row in range(self.ledger.rows)])
             case Total():
                 return self._point(self.ledger.work_out(node, exact=True))
             case Call(_, function, arguments):
