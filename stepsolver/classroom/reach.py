@@ -42,12 +42,16 @@ class Reach:
 
     @staticmethod
     def total(cells: Sequence[Reach]) -> Reach:
-        """A column's sum. The cells' own roundings are independent, and so mostly cancel."""
-        used = [cell._used() for cell in cells]
-        total, uses = reduce(add, used), Counter(name for cell in used for name in cell.errors)
+        """A column's sum.
+
+        Errors from rounding inside the cells are independent, and mostly cancel. The cells' own
+        last roundings may all be ties that go the same way, so those count in full.
+        """
+        total = reduce(add, (cell._used() for cell in cells))
+        uses = Counter(name for cell in cells for name in cell.errors)
         own = [abs(size) for name, size in total.errors.items() if uses[name] == 1]
         likely = CHANCE * sum((size * size for size in own), Decimal(0)).sqrt()
-        shared = {name: size for name, size in total.errors.items() if uses[name] > 1}
+        shared = {name: size for name, size in total.errors.items() if uses[name] != 1}
         return replace(total, errors=shared).widened(min(sum(own, Decimal(0)), likely))
 
     @property

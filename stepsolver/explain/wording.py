@@ -51,10 +51,6 @@ def percent(analysis: Analysis, tail: bool = False) -> str:
     return f"{100 - level if tail else level:f}%"
 
 
-def degrees(df: Quantity) -> Phrase:
-    return phrase("{df} degree{s} of freedom", df=df, s="" if df.shown == 1 else "s")
-
-
 def final(analysis: Analysis, quantity: Quantity) -> Phrase:
     """A figure in the answer. By hand, the exact one stands beside it if it differs."""
     exact = Precision(analysis.ledger.precision.decimals)
