@@ -15,7 +15,7 @@ from stepsolver.engine.ledger import Quantity
 from stepsolver.errors import quoted, suggestion
 from stepsolver.explain.key import explain
 from stepsolver.files import write_file
-from stepsolver.methods.analysis import analyse
+from stepsolver.methods.analysis import Regression, analyse
 from stepsolver.options import Options
 from stepsolver.render.formats import FORMATS, format_of, write
 from stepsolver.report import as_json, number, report
@@ -54,7 +54,7 @@ class Solution(Mapping[str, float | None]):
 
     def document(self, format: str = "text", *, worksheet: bool = False) -> Document:
         analysis, options = self.analysis, self.options
-        if worksheet:
+        if worksheet and isinstance(analysis.working, Regression) and analysis.working.refit:
             analysis = analyse(self.problem, options, keep_all=True)
         if FORMATS[format].shows_plots:
             analysis = replace(analysis, parts=analysis.parts | {"plot"})

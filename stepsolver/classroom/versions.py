@@ -80,8 +80,13 @@ def _full_fit(analysis: Analysis) -> tuple[float, bool]:
 
 class _Judge:
     def __init__(self, dataset: Dataset, options: Options) -> None:
-        self.dataset, self.options = dataset, replace(options, by_hand=False, show=("fit",))
-        self.original = original = analyse(dataset, self.options)
+        self.dataset, self.options = dataset, options
+        # `multiple` finds the same equation as `dummy`, without the parts that are not judged.
+        method = "simple" if options.method == "simple" else "multiple"
+        self.brief = replace(
+            options, method=method, select=options.selection, by_hand=False, show=("fit",)
+        )
+        self.original = original = analyse(dataset, self.brief)
         working = original.working
         self.full = working.full.equation if isinstance(working, Regression) else working.equation
         self.r_squared, _ = _full_fit(original)
@@ -95,7 +100,7 @@ class _Judge:
         ):
             return False
         try:
-            analysis = analyse(dataset, self.options)
+            analysis = analyse(dataset, self.brief)
             r_squared, has_scatter = _full_fit(analysis)
         except DataError:
             return False

@@ -11,17 +11,17 @@ from stepsolver.document.maths import Row
 Text = tuple[str | Row, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Heading:
     text: Text
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Paragraph:
     text: Text
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Chain:
     """One quantity: its name, then each side with the sign before it."""
 
@@ -31,12 +31,12 @@ class Chain:
     stacked: bool = False  # a line for each side, even if they would fit on one
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Equations:
     chains: list[Chain]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Table:
     head: list[Text]
     rows: list[list[Text]]
@@ -44,21 +44,21 @@ class Table:
     has_total: bool = False  # the last row
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Matrix:
     name: Row
     sign: str
     rows: list[list[Row]]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Room:
     """Blank space to write in."""
 
     lines: int
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Axis:
     label: str
     ticks: list[tuple[float, str]]  # each a position from 0 to 1, and its text
@@ -67,14 +67,14 @@ class Axis:
 Marker = Literal["line", "data", "mean", "flagged", "prediction"]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Layer:
     marker: Marker
     label: str
     points: list[tuple[float, float]]  # from 0 to 1 along each axis
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Plot:
     x: Axis
     y: Axis

@@ -115,7 +115,8 @@ class Digits:
 
     def _culprits(self, formula: Formula, rounded: list[Quantity]) -> list[Quantity]:
         """The operand whose rounding moves the line most or, of many, the least precise ones."""
-        now = self.value(formula) if 1 < len(rounded) <= FEW else None
+        is_short = 1 < len(rounded) <= FEW and sum(1 for _ in leaves(formula)) <= 3 * FEW
+        now = self.value(formula) if is_short else None
         if now is None:
             errors = {q: abs(self.printed(q) - q.carried) / abs(q.carried) for q in rounded}
             notable = max(errors.values()) / Number.of(10)

@@ -14,7 +14,7 @@ from stepsolver.engine.formula import Formula
 from stepsolver.engine.ledger import Column, Quantity
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Figure:
     """A quantity's number other than as its result: as carried, or without its sign."""
 
@@ -22,7 +22,7 @@ class Figure:
     form: Literal["carried", "size"]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Linear:
     """Carried numbers, each with the symbol it multiplies.
 
@@ -34,7 +34,7 @@ class Linear:
     reproducing: Sequence[Quantity] | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Relation:
     """Two sides with nothing to work out. A formula here is written in symbols."""
 
@@ -73,7 +73,7 @@ def series(items: Iterable[Inline | Phrase], last: str = "and") -> Phrase:
     return tuple(parts)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Prose:
     """A paragraph. Only one that poses the problem is also on the worksheet."""
 
@@ -98,7 +98,7 @@ def paragraph(*sentences: Phrase, on_worksheet: bool = False) -> Prose:
 Detail = Literal["result only", "plain", "intermediate", "written out"]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Working:
     """Each quantity as formula, numbers and result, with one more side if `detail` asks."""
 
@@ -106,7 +106,7 @@ class Working:
     detail: Detail = "plain"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class RowTable:
     """A line for each row of the data, shortened if there are many."""
 
@@ -118,14 +118,14 @@ class RowTable:
     complete: bool = False  # never shorten it
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Grid:
     head: Sequence[Inline | Phrase]
     rows: Sequence[Sequence[Inline | Phrase]]
     has_total: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Square:
     """A symmetric matrix of quantities. `labels` head its rows if it must become a table."""
 
@@ -134,7 +134,7 @@ class Square:
     rows: Sequence[Sequence[Quantity]]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class KeyOnly:
     """Blocks whose very shape would give an answer away, and what the worksheet has instead."""
 

@@ -73,8 +73,7 @@ def _critical(a: Decimal, b: Decimal, target: Decimal) -> Decimal:
 def _tail(a: Decimal, b: Decimal, f: Decimal) -> tuple[Decimal, Decimal]:
     """The incomplete beta function that is F's upper tail, and the density of log F."""
     x, rest = a / (a + b * f), b * f / (a + b * f)
-    log_beta = _log_gamma(a) + _log_gamma(b) - _log_gamma(a + b)
-    density = (a * x.ln() + b * rest.ln() - log_beta).exp()
+    density = (a * x.ln() + b * rest.ln() - _log_beta(a, b)).exp()
     if x < (a + 1) / (a + b + 2):
         return density * _continued_fraction(a, b, x) / a, density
     return 1 - density * _continued_fraction(b, a, rest) / b, density
@@ -96,12 +95,14 @@ def _continued_fraction(a: Decimal, b: Decimal, x: Decimal) -> Decimal:
     return value
 
 
-def _log_gamma(z: Decimal) -> Decimal:
-    return _stirling(z) - _stirling(Decimal(1))  # Γ(1) = 1 fixes the series' constant
-
-
 @lru_cache(maxsize=4096)
+def _log_beta(a: Decimal, b: Decimal) -> Decimal:
+    # Γ(1) = 1, so the last term cancels the constant that the series leaves out.
+    return _stirling(a) + _stirling(b) - _stirling(a + b) - _stirling(Decimal(1))
+
+
 def _stirling(z: Decimal) -> Decimal:
+    """Stirling's series for log Γ(z), less its constant."""
     shift = Decimal(1)
     while z < STIRLING_FROM:
         shift, z = shift * z, z + 1

@@ -13,11 +13,13 @@ from fractions import Fraction
 from functools import cached_property, lru_cache, partial, reduce
 from itertools import compress, repeat
 from math import lcm, prod
-from operator import add, and_, mul
+from operator import and_, mul
 from struct import Struct
 
 from stepsolver.engine.numbers import ONE, NoValue, Number
 from stepsolver.engine.rounding import UNLIMITED
+
+BINARY_DIGITS = bytes.maketrans(b"\0\1", b"01")
 
 
 @dataclass(eq=False)
@@ -39,7 +41,7 @@ class Series:
     @cached_property
     def bits(self) -> int:
         """An indicator as one long integer, so that `&` finds the rows that two of them share."""
-        return int.from_bytes(self.integers)
+        return int(bytes(self.integers).translate(BINARY_DIGITS), 2)
 
     def at(self, row: int) -> Number:
         return Number(Fraction(self.integers[row], 10**self.places))
@@ -86,12 +88,14 @@ def _patterns(masks: Monomial) -> tuple[dict[Series, bytes], list[int]]:
     places = {row: place for place, row in enumerate(set(rows))}
     distinct = b"".join(places)
     columns = {series: distinct[offset::width] for offset, series in enumerate(masks)}
-    return columns, list(map(places.__getitem__, rows))
+    return columns, [places[row] for row in rows]
 
 
 def _add_rows(terms: Iterable[tuple[Sequence[Iterable[int]], int]], start: list[int]) -> list[int]:
     for factors, weight in terms:
-        start = list(map(add, start, map(mul, _products(factors), repeat(weight))))
+        start = [
+            total + weight * value for total, value in zip(start, _products(factors), strict=True)
+        ]
     return start
 
 
@@ -167,13 +171,15 @@ class Polynomial:
         """Every row's value, as a whole number of one shared, positive unit."""
         weights, unit = self._weights
         grouped = {m: w for m, w in weights.items() if m and all(s.is_indicator for s in m)}
-        values = [weights.get((), 0)] * rows
-        if grouped:
+        constant = weights.get((), 0)
+        if not grouped:
+            values = [constant] * rows
+        else:
             # Rows in the same categories share this part, so work it once for each pattern.
             masks = tuple(sorted({series for monomial in grouped for series in monomial}, key=id))
             columns, places = _patterns(masks)
             terms = (([columns[series] for series in m], w) for m, w in grouped.items())
-            part = _add_rows(terms, values[: len(columns[masks[0]])])
-            values = list(map(part.__getitem__, places))
+            part = _add_rows(terms, [constant] * len(columns[masks[0]]))
+            values = [part[place] for place in places]
         rest = ((m, w) for m, w in weights.items() if m and m not in grouped)
         return _add_rows((([s.integers for s in m], w) for m, w in rest), values), unit

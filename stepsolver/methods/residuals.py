@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
-from itertools import compress, count
 from math import ceil, floor, isqrt
 
 from stepsolver.engine.formula import Constant, Symbol, sqrt
@@ -93,7 +92,7 @@ def check_residuals(
 
 
 def _rows_from(values: list[int], least: int) -> list[int]:
-    return list(compress(count(), map(least.__le__, values)))
+    return [row for row, value in enumerate(values) if value >= least]
 
 
 def _test_deleted(

@@ -7,7 +7,7 @@ import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice, zip_longest
+from itertools import islice
 
 from stepsolver import limits
 from stepsolver.errors import DataError, counted, quoted
@@ -53,10 +53,13 @@ class Grid:
             if any(any(row[limits.COLUMNS :]) for row in rows):
                 raise DataError(TOO_MANY_COLUMNS)
             rows = [row[: limits.COLUMNS] for row in rows]
-        for column, cells in zip_longest(self.columns[:], zip_longest(*rows, fillvalue="")):
-            if column is None:
-                self.columns.append(column := [""] * len(self.lines))
-            column.extend(map(str.strip, cells or [""] * len(rows)))
+        width = max(len(self.columns), min(max(lengths, default=0), limits.COLUMNS))
+        self.columns += [[""] * len(self.lines) for _ in range(width - len(self.columns))]
+        if lengths != {width}:
+            rows = [row + [""] * (width - len(row)) for row in rows]
+        cells = [cell.strip() for row in rows for cell in row]
+        for index, column in enumerate(self.columns):
+            column += cells[index::width]
         self.lines.extend(lines)
 
     def row(self, index: int) -> list[str]:

@@ -18,10 +18,11 @@ from stepsolver.reading.text import SAMPLE, clean
 
 COMMENT = re.compile(r"#(?!\d|N/A|[A-Z/0]+[!?])|//")
 UNIT = re.compile(
-    r"[(\[<].*[)\]>]|[-–%$€£¥]|°?[CFK]|[kcmµμn]?(m|g|s|l|L|V|A|N|W|J|Pa|Hz|mol)[²³23]?(/\w+)?|h|hrs?|min"
-    r"|in|ft|lbs?|mph|USD|EUR|(unit|hour|minute|second|day|week|month|year|point|mark|dollar)s?"
-    r"|pts|count|percent|score|text|number|[点円人個歳分]"
+    r"[(\[<].*[)\]>]|[-–%$€£¥]|°?[CFK]|[kcmµμn]?(m|g|s|l|L|V|A|N|W|J|Pa|Hz|mol)[²³23]?(/\w+)?"
+    r"|h|hrs?|min|in|ft|lbs?|mph|USD|EUR|pts|count|percent|score|text|number|[点円人個歳分]"
+    r"|(unit|hour|minute|second|day|week|month|year|point|mark|dollar)s?"
 )
+CREDIT = re.compile(r"\[\d+ rows|(?i:sources?|notes?|credits?|data|quelle|出典)[:：]")
 SPARE_ROWS = 20  # a table longer than it is wide by more than this is not sideways
 
 
@@ -94,7 +95,7 @@ class _Top:
             raise DataError(
                 "There are no numbers in the data that can be read. "
                 f"Line {grid.lines[-1]} reads {quoted(grid.text(-1))}. Give each number a cell "
-                f"of its own, with no brackets or units."
+                "of its own, with no brackets or units."
             )
         self.width = Counter(map(_filled, data)).most_common(1)[0][0]
         self.numeric = [
@@ -232,12 +233,7 @@ def _footnotes(grid: Grid, start: int, numeric: list[int]) -> list[int]:
         first = next(filter(None, row))
         phrase = " " in first or first.endswith(":") or grid.delimiter == SPACES
         set_apart = grid.lines[index] > grid.lines[index - 1] + 1
-        is_credit = (
-            bool(re.match(r"\[|\w+:", first))
-            and index > start + 1
-            and not grid.columns[0][start].startswith(first[:2])
-        )
-        has_number = any(is_number(row[column]) for column in numeric) and not is_credit
+        has_number = any(is_number(row[column]) for column in numeric) and not CREDIT.match(first)
         if not _is_word(first) or has_number or not (phrase or set_apart):
             break
         if grid.columns[row.index(first)].count(first) > 1:

@@ -51,7 +51,9 @@ class Field:
     @cached_property
     def odd(self) -> Counter[str]:
         """The cells that are not plain numbers. A clean column has none, at one regex's cost."""
-        if ALL_PLAIN.fullmatch(self.text):
+        if IS_PLAIN.fullmatch(self.cells[0] if self.cells else "") and ALL_PLAIN.fullmatch(
+            self.text
+        ):
             return Counter()
         return Counter(
             {cell: self.counts[cell] for cell in filterfalse(IS_PLAIN.fullmatch, self.counts)}

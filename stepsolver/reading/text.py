@@ -72,10 +72,12 @@ def encoding_of(data: bytes, stated: str | None, notes: Notes) -> str:
                 f"--encoding {quoted(stated)} is not known. Try utf-8, cp1252 or cp932."
             ) from None
         return stated
-    import chardet
-
     # Only lines with bytes past ASCII say anything about the encoding, wherever they are.
     telling = b"".join(islice((line for line in io.BytesIO(data) if not line.isascii()), SAMPLE))
+    if not telling:
+        return "utf-8"
+    import chardet
+
     found = chardet.detect(telling, include_encodings=ENCODINGS, prefer_superset=False)
     encoding = found["encoding"] or "utf-8"
     if not encoding.lower().startswith("utf"):

@@ -125,7 +125,7 @@ def read_item(table: Table, field: Field, mark: str, options: Options, notes: No
     _notice_near_misses(field, groups.values(), notes)
     codes = {cell: code for code, group in enumerate(groups.values()) for cell in group}
     categories = tuple(clean(group[0]) for group in groups.values())
-    return Item(field.name, categories, bytes(map(codes.__getitem__, field.cells)))
+    return Item(field.name, categories, bytes([codes[cell] for cell in field.cells]))
 
 
 def _notice_near_misses(field: Field, groups: Iterable[list[str]], notes: Notes) -> None:

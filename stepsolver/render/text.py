@@ -18,7 +18,7 @@ from stepsolver.document.blocks import (
     Text,
 )
 from stepsolver.document.breaks import break_chain, column_groups, spaced
-from stepsolver.document.maths import Row
+from stepsolver.document.maths import Node, Row
 from stepsolver.render.character_plot import character_plot
 from stepsolver.render.flat import flat, flat_text
 
@@ -54,6 +54,7 @@ def pad(text: str, width: int, right: bool = False) -> str:
 class _Writer:
     def __init__(self, ascii_only: bool) -> None:
         self.ascii_only = ascii_only
+        self.spelt: dict[int, tuple[Node, str]] = {}  # breaking a line measures each node often
 
     def lines(self, block: Block) -> list[str]:
         match block:
@@ -77,7 +78,10 @@ class _Writer:
         return [*lines, rule * max(map(cell_len, lines))]
 
     def _flat(self, row: Row) -> str:
-        return flat(row, self.ascii_only)
+        for node in row:
+            if id(node) not in self.spelt:
+                self.spelt[id(node)] = node, flat((node,), self.ascii_only)
+        return "".join([self.spelt[id(node)][1] for node in row])
 
     def _wrapped(self, text: Text) -> list[str]:
         whole = "".join(p if isinstance(p, str) else self._flat(p).replace(" ", GLUE) for p in text)
