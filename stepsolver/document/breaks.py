@@ -21,13 +21,13 @@ class Line:
     apart: bool = False  # a gap above it sets a chain of several lines off from its neighbour
 
 
-def break_chain(chain: Chain, width: float, measure: Measure, indent: float = 0) -> list[Line]:
-    """Lines no wider than `width`, with at least `indent` to the left of the signs."""
+def break_chain(chain: Chain, width: float, measure: Measure, widest_name: float = 0) -> list[Line]:
+    """Lines no wider than `width`. Names stand to the left of the signs, unless one is too long."""
     sides: list[Row] = [(Operator(sign), *row) for sign, row in chain.sides]
-    name = chain.name
-    if not hangs(chain, width, measure):
-        name, sides = (), [(*name, *sides[0]), *sides[1:]]
-    room = width - max(measure(name), indent)
+    name, indent = chain.name, max(measure(chain.name), widest_name)
+    if indent > width / 4:
+        name, indent, sides = (), 0, [(*name, *sides[0]), *sides[1:]]
+    room = width - indent
     note = len(chain.note) + NOTE_GAP if chain.note else 0
     whole = tuple(node for side in sides for node in side)
     if not chain.stacked and measure(whole) + note <= room:
@@ -48,11 +48,6 @@ def spaced(chains: Sequence[list[Line]]) -> list[list[Line]]:
         [replace(lines[0], apart=True), *lines[1:]] if above and len(above + lines) > 2 else lines
         for above, lines in zip([[], *chains], chains, strict=False)
     ]
-
-
-def hangs(chain: Chain, width: float, measure: Measure) -> bool:
-    """Whether the name is short enough to stand to the left of the signs."""
-    return measure(chain.name) <= width / 4
 
 
 def _wrap(row: Row, width: float, measure: Measure) -> list[Row]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from stepsolver.document.blocks import Equations, Table, Text
-from stepsolver.document.breaks import Line, break_chain, column_groups, hangs, spaced
+from stepsolver.document.breaks import Line, break_chain, column_groups, spaced
 from stepsolver.document.maths import (
     Fenced,
     Mark,
@@ -87,8 +87,8 @@ def is_tall(row: Row) -> bool:
 
 def aligned(block: Equations, width: float) -> list[Line]:
     """The block's lines, broken so that all of its signs can line up."""
-    names = [width_of(chain.name) for chain in block.chains if hangs(chain, width, width_of)]
-    chains = [break_chain(chain, width, width_of, max(names, default=0)) for chain in block.chains]
+    widest = max(width_of(chain.name) for chain in block.chains)
+    chains = [break_chain(chain, width, width_of, widest) for chain in block.chains]
     return [line for lines in spaced(chains) for line in lines]
 
 

@@ -69,6 +69,7 @@ def prediction_step(analysis: Analysis) -> list[Section]:
         intervals=f", with {percent(analysis)} confidence and prediction intervals"
         * with_intervals,
     )
+    question = (*title, ".") if lone else question
     answer = [_answer(analysis, each) for each in predictions]
     return [Section(title, question, pieces + no_intervals, answer + no_intervals)]
 

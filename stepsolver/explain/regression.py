@@ -195,7 +195,9 @@ def solution(analysis: Analysis, solved: Solved) -> list[Piece]:
         lead = pose("Least squares gives one normal equation, {pattern}:", pattern=pattern)
     elif len(terms) <= 3:
         lead = pose(
-            "Least squares gives a normal equation for each term. The first is {p}:", p=pattern
+            "Least squares gives a normal equation for each term. The first is {p}. In numbers, "
+            "they are",
+            p=pattern,
         )
     else:
         lead = pose(

@@ -45,7 +45,6 @@ PREAMBLE = r"""% Compile with pdflatex. Labels in a script other than Latin need
   ylabel style={text width=6.5cm, align=center},
   legend style={at={(0.5,1.03)}, anchor=south, legend columns=-1, draw=none, column sep=0.6em}}}
 \setlength{\parskip}{0.6em}
-\setlength{\jot}{0.5em}
 \setlength{\LTleft}{0pt}
 \setlength{\LTpre}{0.6em}
 \setlength{\LTpost}{0.2em}

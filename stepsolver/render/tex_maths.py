@@ -77,7 +77,7 @@ def aligned_rows(block: Equations, width: float) -> str:
         words, _, figure = line.note.rpartition(" ")
         note = rf" \qquad (\text{{{words} }} {{{tex((Numeral(figure),))}}})" if line.note else ""
         if rows:
-            rows[-1] += r" \\[1ex]" if line.apart else r" \\"
+            rows[-1] += r" \\[2ex]" if line.apart else r" \\[0.7ex]"
         rows.append(f"{tex(line.left)} &{indent} {tex(line.right)}{note}".strip())
     return "\n".join(rows)
 
