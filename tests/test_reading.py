@@ -178,6 +178,7 @@ def test_numbers_keep_their_digits(data, options, expected):
         ("simple", NAMED + "Total,156,797\nK,12,70\n", ["Line 13", "after a summary"]),
         ("multiple", ",a,b\n" + lines("0,{x},{y}").replace("0,1", "1,1", 4), ["row number"]),
         ("dummy", "g,y\nGood,1\n,2\nPoor,5\n,9\n", ["write it in each"]),
+        ("simple", "a,b\nNA,1\nNA,5\n", ['"a" is empty']),
         ("simple", "a,b\n", ["no numbers"]),
         ("simple", "", ["empty"]),
         ("simple", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", ["not a text table"]),

@@ -87,7 +87,7 @@ def assign_roles(table: Table, options: Options, notes: Notes) -> Roles:
 
 
 def _why_unusable(field: Field, options: Options) -> str | None:
-    if not field.filled:
+    if not field.is_numeric and all(map(is_gap, field.odd)):
         return "is empty"
     if numbers_rows(field):
         return NUMBERS_ROWS
