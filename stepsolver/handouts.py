@@ -6,10 +6,8 @@ from pathlib import Path
 
 from stepsolver.classroom.spreadsheet import as_csv
 from stepsolver.classroom.versions import draw_versions, options_for_version
-from stepsolver.dataset import Dataset
 from stepsolver.explain.opening import title
 from stepsolver.files import write_folder
-from stepsolver.reading.reader import read_file
 from stepsolver.render.formats import FORMATS
 from stepsolver.solution import Solution
 
@@ -39,15 +37,14 @@ def write_versions(
         problem, extension = solution.problem, FORMATS[format].extensions[0]
         heading = solution.options.title or title(solution.analysis)
         answers: list[dict[str, str]] = []
-        for number, data in enumerate(
+        for number, (data, dataset) in enumerate(
             draw_versions(problem, solution.options, count, seed), start=1
         ):
-            assert isinstance(problem, Dataset)
             name = f"v{number:0{max(2, len(str(count)))}}"
             options = replace(
-                options_for_version(problem, solution.options), title=f"{heading}, version {number}"
+                options_for_version(dataset, solution.options), title=f"{heading}, version {number}"
             )
-            version = Solution(read_file(data, options), options)
+            version = Solution(dataset, options)
             yield f"{name}-data.csv", data
             yield (
                 f"{name}-worksheet{extension}",

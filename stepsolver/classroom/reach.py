@@ -22,8 +22,7 @@ CHANCE = Decimal("2.3")  # times the root of the summed squares: over four stand
 
 
 def as_decimal(value: Number) -> Decimal:
-    top, bottom = value.as_fraction().as_integer_ratio()
-    return CONTEXT.divide(top, bottom)
+    return value.as_decimal(CONTEXT)
 
 
 @dataclass(frozen=True, slots=True)

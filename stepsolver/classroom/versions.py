@@ -14,7 +14,8 @@ from stepsolver.dataset import Dataset, Item, Numeric, Summary
 from stepsolver.engine.numbers import Number
 from stepsolver.engine.rounding import in_full
 from stepsolver.errors import DataError, OptionError
-from stepsolver.methods.analysis import Analysis, Regression, analyse
+from stepsolver.methods.analysis import Analysis, analyse
+from stepsolver.methods.model import Equation
 from stepsolver.methods.prediction import is_outside
 from stepsolver.options import Options
 from stepsolver.reading.reader import read_file
@@ -44,8 +45,8 @@ def options_for_version(dataset: Dataset, options: Options) -> Options:
 
 def draw_versions(
     problem: Dataset | Summary, options: Options, count: int, seed: int
-) -> Iterator[bytes]:
-    """Each version's data, as CSV."""
+) -> Iterator[tuple[bytes, Dataset]]:
+    """Each version's data as CSV, and as they read back from it."""
     if isinstance(problem, Summary):
         raise OptionError(
             "--versions makes new data from a data FILE, so it does not go with --given."
@@ -57,8 +58,8 @@ def draw_versions(
             if attempt and attempt % (2 * CHOOSY_ATTEMPTS) == 0:
                 freedom = min(freedom + 1, MOST_FREEDOM)
             dataset = resample(problem, judge.full, judge.r_squared, rng, freedom)
-            if judge.accepts(dataset, choosy=attempt < CHOOSY_ATTEMPTS):
-                yield _file(dataset, options)
+            if version := judge.admit(dataset, choosy=attempt < CHOOSY_ATTEMPTS):
+                yield version
                 break
         else:
             raise DataError(
@@ -69,7 +70,7 @@ def draw_versions(
 
 def _full_fit(analysis: Analysis) -> tuple[float, bool]:
     """R² with every variable in, and whether there is any scatter to work with."""
-    fit = analysis.working.full_fit if isinstance(analysis.working, Regression) else analysis.fit
+    fit = analysis.full_fit
     assert fit is not None
     if not fit.adjusted.defined:
         raise DataError(
@@ -80,59 +81,52 @@ def _full_fit(analysis: Analysis) -> tuple[float, bool]:
 
 class _Judge:
     def __init__(self, dataset: Dataset, options: Options) -> None:
-        self.dataset, self.options = dataset, options
+        self.dataset, self.options = dataset, options_for_version(dataset, options)
         # `multiple` finds the same equation as `dummy`, without the parts that are not judged.
         method = "simple" if options.method == "simple" else "multiple"
         self.brief = replace(
             options, method=method, select=options.selection, by_hand=False, show=("fit",)
         )
-        self.original = original = analyse(dataset, self.brief)
-        working = original.working
-        self.full = working.full.equation if isinstance(working, Regression) else working.equation
+        original = analyse(dataset, self.brief)
+        self.full, self.labels = original.full_equation, list(_slopes(original.equation))
+        self.slopes = _slopes(self.full) | _slopes(original.equation)
         self.r_squared, _ = _full_fit(original)
         self.answers: set[tuple[Decimal, ...]] = set()
         self.figures: set[tuple[int, Decimal]] = set()
         self._remember(_answer(original))
 
-    def accepts(self, dataset: Dataset, choosy: bool) -> bool:
+    def admit(self, dataset: Dataset, choosy: bool) -> tuple[bytes, Dataset] | None:
+        """The version's file and what it reads as, if the data make a good and new problem."""
         if not (
             self._covers_the_same_points(dataset) and self._has_pleasant_means(dataset, choosy)
         ):
-            return False
-        try:
-            analysis = analyse(dataset, self.brief)
-            r_squared, has_scatter = _full_fit(analysis)
-        except DataError:
-            return False
-        old = {term.label: b.number.fraction for term, b in self.full.coefficients.items()}
-        new = {term.label: b.number.fraction for term, b in analysis.equation.coefficients.items()}
-        same_terms = list(new) == [term.label for term in self.original.equation.terms]
-        old |= {
-            term.label: b.number.fraction for term, b in self.original.equation.coefficients.items()
-        }
-        same_signs = all(
-            b and (b * old[label] >= 0 or self.options.degree > 1) for label, b in new.items()
-        )
-        answer = _answer(analysis)
-        if not (has_scatter and same_signs and abs(r_squared - self.r_squared) <= CLOSE_FIT):
-            return False
-        if answer in self.answers or (
-            choosy and not (same_terms and self.figures.isdisjoint(enumerate(answer)))
-        ):
-            return False
-        if not self._reads_back(dataset):
-            return False
-        self._remember(answer)
-        return True
-
-    def _reads_back(self, dataset: Dataset) -> bool:
-        """By chance, a last row can look like a row of totals."""
+            return None
         with suppress(DataError):
-            copy = read_file(
-                _file(dataset, self.options), options_for_version(dataset, self.options)
-            )
-            return len(copy.row_numbers) == len(dataset.row_numbers)
-        return False
+            analysis = analyse(dataset, self.brief)
+            if self._is_alike(analysis, choosy) and self._is_new(
+                answer := _answer(analysis), choosy
+            ):
+                copy = read_file(data := _file(dataset, self.options), self.options)
+                # By chance, a last row can look like a row of totals.
+                if len(copy.row_numbers) == len(dataset.row_numbers):
+                    self._remember(answer)
+                    return data, copy
+        return None
+
+    def _is_alike(self, analysis: Analysis, choosy: bool) -> bool:
+        r_squared, has_scatter = _full_fit(analysis)
+        slopes, is_curve = _slopes(analysis.equation), self.options.degree > 1
+        return (
+            has_scatter
+            and abs(r_squared - self.r_squared) <= CLOSE_FIT
+            and all(b and (b * self.slopes[label] >= 0 or is_curve) for label, b in slopes.items())
+            and (not choosy or list(slopes) == self.labels)
+        )
+
+    def _is_new(self, answer: tuple[Decimal, ...], choosy: bool) -> bool:
+        return answer not in self.answers and (
+            not choosy or self.figures.isdisjoint(enumerate(answer))
+        )
 
     def _remember(self, answer: tuple[Decimal, ...]) -> None:
         self.answers.add(answer)
@@ -157,6 +151,10 @@ class _Judge:
                 pairs = list(zip(codes, columns[0], strict=True))
                 columns += [[y for code, y in pairs if code == k] for k in range(len(categories))]
         return all(in_full(Number(Fraction(sum(c), len(c)))) is not None for c in columns)
+
+
+def _slopes(equation: Equation) -> dict[str, Fraction]:
+    return {term.label: b.number.fraction for term, b in equation.coefficients.items()}
 
 
 def _answer(analysis: Analysis) -> tuple[Decimal, ...]:

@@ -7,6 +7,7 @@ from stepsolver.document.blocks import Chain
 from stepsolver.document.maths import Fenced, Mark, Node, Operator, Radical, Row, Stacked
 
 Measure = Callable[[Row], float]
+BLANK_CELL = 8  # the width of a column that is left blank to write in
 NOTE_GAP = 6  # the spaces and brackets around a note
 
 

@@ -1,13 +1,14 @@
 """Fitting typeset equations and tables to a page. Widths are counted in digits."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from stepsolver.document.blocks import Equations, Table, Text
-from stepsolver.document.breaks import Line, break_chain, column_groups, spaced
+from stepsolver.document.blocks import Block, Equations, Heading, Paragraph, Table, Text
+from stepsolver.document.breaks import BLANK_CELL, Line, break_chain, column_groups, spaced
 from stepsolver.document.maths import (
     Fenced,
     Mark,
@@ -23,7 +24,7 @@ from stepsolver.document.maths import (
 from stepsolver.engine.formula import Symbol
 
 WIDEST_CELL, WIDEST_HEAD = 30, 22  # anything longer wraps
-BLANK_CELL = 8
+SHORT_TABLE = 16  # rows; one this short is kept on one page
 CELL_GAP = 2.6
 LONGEST_WORD = 16
 
@@ -90,6 +91,20 @@ def aligned(block: Equations, width: float) -> list[Line]:
     widest = max(width_of(chain.name) for chain in block.chains)
     chains = [break_chain(chain, width, width_of, widest) for chain in block.chains]
     return [line for lines in spaced(chains) for line in lines]
+
+
+def with_leads(blocks: list[Block]) -> Iterator[tuple[Block, bool]]:
+    """Each block, and whether it is a sentence that must stay on the page of what it leads into."""
+    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
+        yield (
+            block,
+            isinstance(block, Paragraph) and not isinstance(following, Paragraph | Heading | None),
+        )
+
+
+def script_pieces(text: str) -> list[str]:
+    """A subscript or superscript, cut into its italic letters and the upright runs between."""
+    return re.findall(r"[A-Za-z]|[^A-Za-z]+", text.replace("*", "∗"))
 
 
 def plain_number(part: str | Row) -> str | Row:

@@ -42,8 +42,7 @@ def t_critical(df: Number, tails: Number) -> Number:
 
 
 def _decimal(value: Number) -> Decimal:
-    top, bottom = value.as_fraction().as_integer_ratio()
-    return Decimal(top) / bottom
+    return value.as_decimal(WORKING)
 
 
 def _result(value: Decimal) -> Number:

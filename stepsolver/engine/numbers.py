@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 from math import isqrt
 
@@ -45,6 +45,9 @@ class Number:
         top, bottom = abs(self.fraction).as_integer_ratio()
         size = Fraction(isqrt(top * bottom << 2 * ROOT_BITS), bottom << ROOT_BITS)
         return size if self.fraction > 0 else -size
+
+    def as_decimal(self, context: Context) -> Decimal:
+        return context.divide(*self.as_fraction().as_integer_ratio())
 
     def sqrt(self) -> Number:
         if self.fraction < 0:

@@ -2,14 +2,14 @@
 
 from stepsolver.document.draft import Piece, Section, Working, phrase, pose, say
 from stepsolver.explain import wording
-from stepsolver.methods.analysis import Analysis, Regression
+from stepsolver.methods.analysis import Analysis
 from stepsolver.methods.fit import SE, SR, Fit
 from stepsolver.methods.model import Equation, Y
 
 
 def fit_step(analysis: Analysis) -> list[Section]:
-    fit, working = analysis.fit, analysis.working
-    if fit is None:
+    fit, full_fit = analysis.fit, analysis.full_fit
+    if fit is None or full_fit is None:
         return []
     if fit.r_squared.defined:
         answer = say(
@@ -29,12 +29,14 @@ def fit_step(analysis: Analysis) -> list[Section]:
     question = phrase(
         "Find {r2}, its adjusted form and the residual standard deviation.", r2=fit.r_squared.name
     )
-    first = (
-        (working.full.equation, working.full_fit)
-        if isinstance(working, Regression)
-        else (analysis.equation, fit)
-    )
-    return [Section(phrase("Measure the fit"), question, measures(analysis, *first), [answer])]
+    return [
+        Section(
+            phrase("Measure the fit"),
+            question,
+            measures(analysis, analysis.full_equation, full_fit),
+            [answer],
+        )
+    ]
 
 
 def split(analysis: Analysis, equation: Equation, fit: Fit) -> list[Piece]:

@@ -19,7 +19,7 @@ from stepsolver.document.draft import (
 from stepsolver.engine.formula import Formula, Symbol, add_up
 from stepsolver.engine.ledger import Column, Quantity
 from stepsolver.engine.rounding import Precision, spell
-from stepsolver.methods.analysis import Analysis, Regression
+from stepsolver.methods.analysis import Analysis
 from stepsolver.methods.model import Y_HAT, Equation, Term, Y
 from stepsolver.methods.prediction import Prediction
 from stepsolver.methods.simple import Line, X
@@ -114,11 +114,9 @@ def equation_answer(analysis: Analysis) -> list[Piece]:
 
 def data_columns(analysis: Analysis) -> list[Column | Item]:
     """The predictors as the file has them."""
-    working = analysis.working
-    equation = working.full.equation if isinstance(working, Regression) else analysis.equation
     return [
         variable.predictor if isinstance(variable.predictor, Item) else variable.terms[0].column
-        for variable in equation.variables
+        for variable in analysis.full_equation.variables
         if variable.terms[0].power == 1
     ]
 

@@ -60,6 +60,15 @@ class Analysis:
     def dataset(self) -> Dataset | None:
         return self.problem if isinstance(self.problem, Dataset) else None
 
+    @property
+    def full_equation(self) -> Equation:
+        """The equation before selection dropped anything."""
+        return self.working.full.equation if isinstance(self.working, Regression) else self.equation
+
+    @property
+    def full_fit(self) -> Fit | None:
+        return self.working.full_fit if isinstance(self.working, Regression) else self.fit
+
 
 def analyse(problem: Dataset | Summary, options: Options, keep_all: bool = False) -> Analysis:
     """Work the problem. Where rounding by hand would break it, carry more places.

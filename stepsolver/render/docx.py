@@ -35,19 +35,17 @@ with needing_export():
 WIDTH, TABLE_WIDTH = 66, 79
 DIGIT, CELL_DIGIT = 112, 115  # twentieths of a point
 MARGIN = 300
-SHORT_TABLE = 16  # rows; one this short is kept on one page
 
 
 def write(document: Document) -> bytes:
     word = _blank_file(document.title)
     word.add_heading(document.title, level=0)
-    blocks = document.blocks
-    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
+    for block, leads in page.with_leads(document.blocks):
         if isinstance(block, Plot):
             shape = word.add_picture(io.BytesIO(picture(block)), width=Cm(13))
             shape._inline.docPr.set("descr", block.description)
             continue
-        xml = _block(block, leads=not isinstance(following, Paragraph | Heading | None))
+        xml = _block(block, leads)
         for element in list(parse_xml(f"<w:body {nsdecls('w', 'm')}>{xml}</w:body>")):
             word.element.body.sectPr.addprevious(element)
     word.save(file := io.BytesIO())
@@ -137,7 +135,7 @@ def _table(table: Table) -> str:
         is_head, is_last = cells is table.head, cells is table.rows[-1]
         shaded = is_head or (table.has_total and is_last)
         shade = '<w:shd w:val="clear" w:color="auto" w:fill="EEEEEE"/>' * shaded
-        keep = "<w:keepNext/>" * (len(table.rows) <= SHORT_TABLE and not is_last)
+        keep = "<w:keepNext/>" * (len(table.rows) <= page.SHORT_TABLE and not is_last)
         inner = "".join(
             f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{shade}<w:vAlign '
             f'w:val="center"/></w:tcPr>'

@@ -1,6 +1,5 @@
 """One HTML file with no script and nothing to fetch. Mathematics is MathML."""
 
-import re
 from html import escape
 from pathlib import Path
 
@@ -124,9 +123,9 @@ def _row(row: Row) -> str:
 def _script(text: str) -> str:
     def token(piece: str) -> str:
         tag = "mi" if piece.isalpha() else "mn"
-        return f"<{tag}>{piece.replace('*', '∗')}</{tag}>"
+        return f"<{tag}>{piece}</{tag}>"
 
-    return f"<mrow>{''.join(map(token, re.findall(r'[A-Za-z]|[^A-Za-z]+', text)))}</mrow>"
+    return f"<mrow>{''.join(map(token, page.script_pieces(text)))}</mrow>"
 
 
 def _symbol(symbol: Symbol) -> str:

@@ -60,13 +60,9 @@ PREAMBLE = f"""
 
 
 def write(document: Document) -> bytes:
-    title, blocks = _string(document.title), document.blocks
+    title = _string(document.title)
     parts = [PREAMBLE, f"#set document(title: {title})", f"#heading(level: 1, {title})"]
-    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
-        # A sentence that leads into an equation, a table or a plot stays on its page.
-        leads = isinstance(block, Paragraph) and not isinstance(
-            following, Paragraph | Heading | None
-        )
+    for block, leads in page.with_leads(document.blocks):
         parts.append(f"#block(sticky: true)[{_block(block)}]" if leads else _block(block))
     return _compile("\n\n".join(parts))
 
@@ -168,7 +164,7 @@ def _table(table: Table) -> str:
     )
     lines = [f"columns: ({', '.join(widths)},), align: ({sides}), {ruled}", head, *rows]
     whole = "table(" + "\n".join(lines) + "\ntable.hline(stroke: 0.8pt))"
-    return f"#block(breakable: {str(len(rows) > 16).lower()}, {whole})"
+    return f"#block(breakable: {str(len(rows) > page.SHORT_TABLE).lower()}, {whole})"
 
 
 def _row(row: Row) -> str:
@@ -181,7 +177,7 @@ def _upright(text: str) -> str:
 
 
 def _script(text: str) -> str:
-    pieces = re.findall(r"[A-Za-z]|[^A-Za-z]+", text.replace("*", "∗"))
+    pieces = page.script_pieces(text)
     return "".join(f"italic({piece})" if piece.isalpha() else _upright(piece) for piece in pieces)
 
 

@@ -17,14 +17,13 @@ from stepsolver.document.blocks import (
     Table,
     Text,
 )
-from stepsolver.document.breaks import break_chain, column_groups, spaced
+from stepsolver.document.breaks import BLANK_CELL, break_chain, column_groups, spaced
 from stepsolver.document.maths import Node, Row
 from stepsolver.render.character_plot import character_plot
 from stepsolver.render.flat import flat, flat_text
 
 WIDTH = 80
 WIDEST_TABLE = 120
-BLANK_CELL = 8
 INDENT = "  "
 GLUE = "\0"  # stands for a space inside inline maths, where a line must not break
 
@@ -117,7 +116,6 @@ class _Writer:
         columns = []
         for numeric, *texts in zip(table.numeric, table.head, *table.rows, strict=True):
             head, *cells = (flat_text(text, self.ascii_only) for text in texts)
-            # A column that is left blank needs room to write in.
             width = max(*map(cell_len, (head, *cells)), 0 if any(cells) else BLANK_CELL)
             padded = [f" {pad(cell, width, numeric)} " for cell in (head, *cells)]
             columns.append([padded[0], "-" * (width + 2), *padded[1:]])
