@@ -36,6 +36,7 @@ class Settings(TypedDict, total=False):
     ask: str | Iterable[str]
     course: str | os.PathLike[str]
     lang: str
+    working: str
     figures: int
     paper: str
     predict: At | Iterable[At]

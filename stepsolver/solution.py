@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from stepsolver.document.blocks import Document
 from stepsolver.engine.ledger import Quantity
 from stepsolver.errors import OptionError
 from stepsolver.key.key import Key
-from stepsolver.key.working import work
+from stepsolver.key.working import in_full, work
 from stepsolver.problem.paper import Paper
 from stepsolver.render.formats import FORMATS, format_of, write
 from stepsolver.support.files import write_file
@@ -30,16 +31,20 @@ class Solution(Mapping[str, float | None]):
     def __init__(self, paper: Paper) -> None:
         self.paper, self.key = paper, work(paper)
 
+    @cached_property
+    def _in_full(self) -> Key:
+        return in_full(self.key)
+
     def __getitem__(self, key: str) -> float | None:
         from stepsolver.render.record import number
 
         return number(self._quantity(key))
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.key.ledger.quantities)
+        return iter(self._in_full.ledger.quantities)
 
     def __len__(self) -> int:
-        return len(self.key.ledger.quantities)
+        return len(self._in_full.ledger.quantities)
 
     def exact(self, key: str) -> Fraction | None:
         """The value with no rounding at all, or None if it is not a rational number."""
@@ -47,9 +52,9 @@ class Solution(Mapping[str, float | None]):
         return value.fraction if value is not None and value.is_rational else None
 
     def _quantity(self, key: str) -> Quantity:
-        if (key := str(key)) not in self.key.ledger.quantities:
+        if (key := str(key)) not in self._in_full.ledger.quantities:
             raise KeyError(f"There is no step {quoted(key)}.{suggestion(key, self)}")
-        return self.key.ledger.quantities[key]
+        return self._in_full.ledger.quantities[key]
 
     @property
     def notices(self) -> list[str]:
@@ -137,7 +142,7 @@ def _contents_of(key: Key, format: str, ascii_only: bool, is_worksheet: bool = F
         if format == "json" and not is_worksheet:
             from stepsolver.render.record import as_json, report
 
-            return as_json(report(key, ascii_only), ascii_only)
+            return as_json(report(in_full(key), ascii_only), ascii_only)
         if format == "moodle" and not is_worksheet:
             from stepsolver.classroom.quiz import as_question
             from stepsolver.render.moodle import write_quiz

@@ -8,6 +8,9 @@ from msgspec.structs import fields, replace
 
 from stepsolver.asks.kinds import Kind, Level
 from stepsolver.asks.usage import field_sets, fields_in, usage_in, written
+from stepsolver.document.blocks import Plot
+from stepsolver.document.draft import Results, RowTable, Square, unwrapped
+from stepsolver.writing.answers import Figure
 from stepsolver.writing.sheet import Sheet
 from stepsolver.writing.worked import Worked
 
@@ -37,6 +40,7 @@ class Ask(Struct, kw_only=True):
     examples: ClassVar[tuple[str, ...]] = ()  # none, if it needs no argument
     needs: ClassVar[tuple[Need, ...]] = ()
     phrases: ClassVar[str] = ""  # a pattern for what people call its answer, in lower case
+    is_tabulated: ClassVar[bool] = False  # its tables are its answer, and not only working
     is_about_rows: ClassVar[bool] = False  # so a version keeps the pattern of the residuals
 
     level: Level = None  # of confidence, where the usage takes one
@@ -63,7 +67,15 @@ class Ask(Struct, kw_only=True):
             options = replace(options, confidence=f"{self.level:f}")
         with sheet.set_to(options, sheet.model.ledger.precision):
             self.check(sheet)
-            return replace(self.work(sheet), level=options.level, phrases=self.phrases)
+            worked = self._without_working(sheet) if sheet.depth == "none" else self.work(sheet)
+            return replace(worked, level=options.level, phrases=self.phrases)
+
+    def _without_working(self, sheet: Sheet) -> Worked:
+        with sheet.transcript.paused():
+            worked = self.work(sheet)
+        sheet.transcript.quote(each.value for each in worked.answers if isinstance(each, Figure))
+        kept = (Plot, Results, RowTable, Square) if self.is_tabulated else Plot
+        return replace(worked, pieces=[p for p in unwrapped(worked.pieces) if isinstance(p, kept)])
 
     def text(self, decimal_mark: str) -> str:
         usage = usage_in(self.usage)

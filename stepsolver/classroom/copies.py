@@ -14,8 +14,10 @@ def document_of(key: Key, format: str, is_worksheet: bool = False) -> Document:
         if is_worksheet:
             from stepsolver.classroom.worksheet import as_worksheet
 
-            if key.sheet.model is not key.sheet.full and not key.parts:
-                key = work(key.paper, Manner(keeps_all=True))
+            is_selected = key.sheet.model is not key.sheet.full and not key.parts
+            if is_selected or (key.steps and "none" in key.depths):  # a step's working poses it
+                paper = key.paper.at_depth("full") if "none" in key.depths else key.paper
+                key = work(paper, Manner(keeps_all=is_selected))
             draft = as_worksheet(key, with_plots)
         else:
             draft = key_draft(key, with_plots)

@@ -31,7 +31,7 @@ from stepsolver.engine.rounding import UNLIMITED, Precision, round_to, settled
 from stepsolver.errors import DataError
 from stepsolver.key.drafting import posed
 from stepsolver.key.key import Key
-from stepsolver.key.working import work
+from stepsolver.key.working import in_full, work
 from stepsolver.model.roles import can_be, is_a_p_value, is_a_size
 from stepsolver.questions.steps.opening import places
 from stepsolver.render.moodle import Choice, Question, gap
@@ -46,7 +46,7 @@ UPWARDS = Context(prec=3, rounding=ROUND_UP)
 
 
 def quiz_notices(key: Key) -> list[str]:
-    answers = [asked for task in tasks_of(key) for asked in task.answers]
+    answers = [asked for task in tasks_of(in_full(key)) for asked in task.answers]
     notices = []
     if left := list({f"({a.part})": None for a in answers if a.part and not has_a_gap(a)}):
         notices.append(
@@ -76,7 +76,9 @@ def as_question(key: Key, name: str) -> Question:
     answers = [asked for task in tasks for asked in task.answers]
     if not any(map(has_a_gap, answers)):
         raise DataError("A Moodle question needs a figure or a decision, and this has only words.")
-    by_hand = work(replace(key.paper, options=replace(key.paper.options, by_hand=True)))
+    by_hand = work(
+        replace(problem.key.paper, options=replace(problem.key.paper.options, by_hand=True))
+    )
     gaps = _Gaps(problem, by_hand.ledger.quantities, _scale(answers))
     headings = [posed(replace(part, setting=[*_posing(part.setting)]), True) for part in key.parts]
     sections = []

@@ -15,7 +15,15 @@ from stepsolver.courses.symbols import LINE_ROLES, SUBSCRIPTS, check_pattern
 from stepsolver.engine.rounding import Precision
 from stepsolver.errors import OptionError
 from stepsolver.locale.language import USUAL_COURSE, setting, translated
-from stepsolver.problem.options import COURSES, DIVISORS, NOTATIONS, PAPERS, ROUTES, Options
+from stepsolver.problem.options import (
+    COURSES,
+    DIVISORS,
+    NOTATIONS,
+    PAPERS,
+    ROUTES,
+    WORKINGS,
+    Options,
+)
 from stepsolver.support.files import read_toml
 from stepsolver.support.grammar import listing, quoted, suggestion
 
@@ -43,6 +51,7 @@ CHOICES: dict[str, tuple[object, ...] | range] = {
     "rank_ties": ("pearson", "corrected"),
     "rank_table": (True, False),
     "slope_error": ("variance", "sxx", "sx"),
+    "working": WORKINGS,
     "paper": PAPERS,
 }
 
@@ -66,6 +75,7 @@ class Course(Struct, frozen=True):
     names: Mapping[str, str]
     symbols: Mapping[str, str]
     figures: int | None = None
+    working: str | None = None  # in a key of questions; with none, it goes by the size
 
     @property
     def intercept_last(self) -> bool:

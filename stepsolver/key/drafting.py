@@ -49,11 +49,14 @@ def key_draft(key: Key, with_plots: bool = False) -> Draft:
     else:
         sections = [
             Section(phrase("Step {number}. {title}", number=number, title=step.title), step.pieces)
-            for number, step in enumerate(steps, start=1)
+            for number, step in enumerate((each for each in steps if each.pieces), start=1)
         ]
+        if key.depths == {"none"}:  # what is left of a step is a plot or a table
+            sections = [Section(step.title, step.pieces) for step in steps if step.pieces]
         answers = [piece for step in steps for piece in step.answer]
         sections.append(Section(phrase("Answer"), [*key.answer, *answers]))
-    return Draft(key.title, [*key.opening, rounding], sections, key.course.paper)
+    about = [] if key.depths == {"none"} and not key.paper.options.by_hand else [rounding]
+    return Draft(key.title, [*key.opening, *about], sections, key.course.paper)
 
 
 def _unlettered(step: Worked) -> Section:

@@ -32,6 +32,7 @@ class Key(Struct):
     steps: list[Worked] = []
     answer: list[Piece] = []  # what the closing answer opens with
     notices: list[str] = []
+    depths: set[str] = set()  # of its parts and its steps
 
     @property
     def ledger(self) -> Ledger:

@@ -45,6 +45,11 @@ def work(paper: Paper, manner: Manner = USUAL) -> Key:
         return key
 
 
+def in_full(key: Key) -> Key:
+    """With all of its working. JSON and a quiz's gaps come from this, whatever the key prints."""
+    return key if key.depths <= {"full"} else work(key.paper.at_depth("full"))
+
+
 def _worked(paper: Paper, manner: Manner) -> Key:
     """Where rounding by hand would break it, carry more digits."""
     problem, options = paper.problem, paper.options
@@ -143,6 +148,7 @@ class _Worker:
             key.opening = write_opening()
         with_selection = is_usual and options.selection != "none"
         key.steps += _steps(sheet, presets.further(sheet, names, with_selection))
+        key.depths |= {sheet.depth} if key.steps or key.before else set()
         key.answer = presets.equation_answer(sheet, names) if is_usual else []
         key.notices = [*paper.notices, *presets.left_out(sheet)]
         return key
@@ -162,6 +168,7 @@ class _Worker:
             with faults.at(part=label):
                 worked = self._part(part, current, key)
                 with worked.sheet.set_to(part.options, self._precision(course_for(part.options))):
+                    key.depths.add(worked.sheet.depth)
                     for text in part.asks:
                         with faults.at("ask" if label else "", label):
                             _answer(text, worked, lists_offers=not faults.found)

@@ -13,6 +13,13 @@ RANGES: dict[str, Bounds] = {
 }
 
 
+OUTPUT = (
+    r"(sum|mean)_(x\d*|y)+|s(x\d*|y){1,2}|group_(size|total|mean)|r|pair_r|covariance"
+    r"|(inverse_)?(slope|intercept)|coef|se|inverse_x\d+x\d+|leverage"
+    r"|ss_(total|regression|residual)|(adj_)?r_squared|residual_sd"
+)
+
+
 def _has_role(step: Quantity, pattern: str) -> bool:
     return bool(re.fullmatch(pattern, step.step.role))
 
@@ -37,6 +44,11 @@ def is_a_value_of_x(step: Quantity) -> bool:
 
 def is_a_value_of_y(step: Quantity) -> bool:
     return _has_role(step, "prediction|[cp]i_(low|high)") and not step.step.term
+
+
+def is_output(step: Quantity) -> bool:
+    """Whether a calculator or a package prints it, from the data."""
+    return _has_role(step, OUTPUT)
 
 
 def can_be(step: Quantity, value: Fraction | float) -> bool:

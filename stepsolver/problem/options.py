@@ -18,6 +18,7 @@ COURSES = ("general", "ap", "a-level", "ib", "anderson", "wooldridge", "india", 
 ROUTES = ("correlation", "deviations", "sums")
 NOTATIONS = ("a+bx", "ax+b", "b0+b1x", "beta", "mx+c")
 DIVISORS = ("n-1", "n")
+WORKINGS = ("full", "output", "none")
 PAPERS = ("a4", "letter")
 SELECTIONS = ("forward", "backward", "stepwise", "none")
 SHOWN = ("plot", "interpret", "fit", "test", "residuals", "intervals", "inverse", "scores", "all")
@@ -90,6 +91,12 @@ class Options(Struct, frozen=True):
         Declared(COMMON, "COURSE", f"Symbols and rules: {', '.join(COURSES)}, or a .toml file."),
     ] = None
 
+    working: Annotated[
+        str | None,
+        Declared(
+            LOOK, "DEPTH", "full, output (from what a calculator prints) or none.", str, WORKINGS
+        ),
+    ] = None
     route: Annotated[
         str | None,
         Declared(

@@ -69,6 +69,10 @@ class Paper(Struct, frozen=True):
         with speaking(self.options.lang), naming_options(KEYS, only=keys):
             yield
 
+    def at_depth(self, working: str) -> "Paper":
+        parts = (replace(p, options=replace(p.options, working=working)) for p in self.parts)
+        return replace(self, options=replace(self.options, working=working), parts=tuple(parts))
+
     def with_data(self, change: Callable[[Dataset], Dataset]) -> "Paper":
         """With each table of data changed. Parts that shared an equation still do."""
         problems = {id(p): p for p in (self.problem, *(part.problem for part in self.parts))}

@@ -24,6 +24,8 @@ from stepsolver.problem.options import Options
 from stepsolver.support.grammar import listing, quoted
 from stepsolver.writing.words import CURRENCIES, Words
 
+MOST_TERMS_BY_HAND, MOST_ROWS_BY_HAND = 3, 60
+
 
 class Context:
     """Nothing here depends on what has been printed."""
@@ -56,6 +58,20 @@ class Context:
     @property
     def noun(self) -> Phrase:
         return phrase("line") if self.is_line else phrase("equation")
+
+    @property
+    def depth(self) -> str:
+        """How much working to print: full, output or none."""
+        depth = self.options.working
+        if depth is None and self.words.is_paper:
+            is_large = (
+                len(self.full.terms) > MOST_TERMS_BY_HAND
+                or self.model.ledger.rows > MOST_ROWS_BY_HAND
+            )
+            depth = self.course.working or ("output" if is_large else "full")
+        # Summary figures cannot be entered in a calculator, and by hand means without one.
+        has_no_output = self.options.by_hand or self.dataset is None
+        return "full" if depth is None or (depth == "output" and has_no_output) else depth
 
     @property
     def level(self) -> Decimal:

@@ -1,6 +1,6 @@
 """Walks the formulas behind what is asked, and prints each of them once."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from stepsolver.courses.course import Course
@@ -17,6 +17,7 @@ from stepsolver.engine.formula import Formula, Total, leaves
 from stepsolver.engine.ledger import Column, Quantity
 from stepsolver.engine.rounding import Precision
 from stepsolver.model.fitting import Fitted
+from stepsolver.model.roles import is_output
 from stepsolver.problem.options import Options
 from stepsolver.writing import blocks, nouns, transforming
 from stepsolver.writing.context import Context
@@ -33,6 +34,7 @@ class Sheet(Context):
     def __init__(self, fitted: Fitted, course: Course, options: Options, words: Words) -> None:
         super().__init__(fitted, course, options, words)
         self.transcript = Transcript()
+        self._stated: list[Quantity] = []  # by the question in hand, with no working
         self.others: list[Sheet] = []  # the paper's other equations
         self.earlier: Mapping[str, Sheet] = {}  # by label, the equation of each part so far
 
@@ -41,7 +43,7 @@ class Sheet(Context):
         """For one part or question, with a level or places of its own."""
         ledger = self.model.ledger
         usual = self.options, ledger.precision
-        self.options, ledger.precision = options, precision
+        self.options, ledger.precision, self._stated = options, precision, []
         try:
             yield
         finally:
@@ -70,7 +72,7 @@ class Sheet(Context):
         return self._print([line for each in needed for line in _operands(each)], (), (), "plain")
 
     def transformed(self) -> list[Piece]:
-        return transforming.transformed(self, self.transcript)
+        return transforming.transformed(self, self.transcript) if self.depth == "full" else []
 
     def undone(self, *results: Quantity) -> list[Piece]:
         lead = pose("Undo the transform, to return to the data's own units:")
@@ -85,15 +87,71 @@ class Sheet(Context):
     ) -> list[Piece]:
         if all(line in self.transcript or line.is_given for line in wanted):
             return []
+        if self.depth != "full":
+            return self._from_the_output(wanted, targets, lead, detail)
         pieces, whole = self.transformed(), blocks.blocks_of(self)
         pieces += self._recall(wanted, whole)
         whole |= blocks.many_sums(self, self.transcript, self._pending(wanted, whole))
         pending = self._pending(wanted, whole)
+        pieces += self._restated(pending, say("From an earlier part:"))
         tables, written_out = blocks.totals(self, self.transcript, pending, targets)
         pieces += tables
         # A mean that is written out stands for its total, which other lines use.
         pending.sort(key=lambda q: not (q in written_out and self.sums.kind_of(q) == "mean"))
-        run: list[Quantity] = []
+        return pieces + self._lines(pending, targets, lead, detail, whole, written_out)
+
+    def _from_the_output(
+        self,
+        wanted: Sequence[Quantity],
+        targets: Sequence[Quantity],
+        lead: Sequence[Piece],
+        detail: Detail,
+    ) -> list[Piece]:
+        """What a calculator prints is stated where a line first uses it, or else in an answer."""
+        pending = self._pending(wanted, {})
+        output = [line for line in pending if self._is_output(line)]
+        worked = [line for line in pending if line not in output]
+        self.transcript.quote(output)
+        # A command's step has no answer of its own to quote them.
+        own = [] if self.words.is_paper else [line for line in output if line in targets]
+        self.transcript.add(own)
+        pieces = self._restated(worked, pose("From a calculator or a computer:"))
+        stated = [Working(own, "result only")] if own else []
+        if own and targets[0] in own:
+            return [*lead, *stated, *pieces, *self._lines(worked, targets, (), detail)]
+        return [*pieces, *self._lines(worked, targets, lead, detail), *stated]
+
+    def _is_output(self, line: Quantity) -> bool:
+        return (
+            self.depth != "full" and line.defined and self.dataset is not None and is_output(line)
+        )
+
+    def _restated(self, lines: Sequence[Quantity], lead: Piece) -> list[Piece]:
+        """The figures that these lines use, and that so far have only been quoted.
+
+        A question states those of the equation together, where it first needs one.
+        """
+        used = (each for line in lines if line.formula for each in _operands(line.formula))
+        quoted = list(dict.fromkeys(each for each in used if each in self.transcript.quoted))
+        self.transcript.add(quoted)
+        if not self._stated:
+            self._stated = quoted
+            return [lead, Working(quoted, "result only")] if quoted else []
+        self._stated += (line for line in quoted if _is_of_the_equation(line))
+        apart = [line for line in quoted if line not in self._stated]
+        return [lead, Working(apart, "result only")] if apart else []
+
+    def _lines(
+        self,
+        pending: Sequence[Quantity],
+        targets: Sequence[Quantity],
+        lead: Sequence[Piece],
+        detail: Detail,
+        whole: blocks.Blocks | None = None,
+        written_out: Container[Quantity] = (),
+    ) -> list[Piece]:
+        """Each in turn. Those that only lead up to a target are introduced a few at a time."""
+        pieces, run = list[Piece](), list[Quantity]()
         is_led = False
 
         def close_run() -> None:
@@ -106,7 +164,7 @@ class Sheet(Context):
         for line in pending:
             if line in self.transcript:
                 continue
-            block = whole.get(line)
+            block = whole.get(line) if whole else None
             follows = bool(run)
             if block or line in targets or nouns.stands_alone(line):
                 close_run()
@@ -152,6 +210,8 @@ class Sheet(Context):
         found: dict[Quantity, None] = {}
 
         def needs(line: Quantity) -> Iterable[Quantity]:
+            if self._is_output(line):
+                return ()
             if line in whole:
                 return whole[line].needs
             operands = _operands(line.formula) if line.formula else line.needs
@@ -180,6 +240,10 @@ class Sheet(Context):
         """All that these rest on, given figures too, as far as it is not printed yet."""
         pending = self.unshown(*quantities)
         return [*pending, *(q for line in pending if line.formula for q in _operands(line.formula))]
+
+
+def _is_of_the_equation(line: Quantity) -> bool:
+    return not (line.step.case or "trial" in line.step.scope)
 
 
 def _identity(line: Quantity) -> object:

@@ -204,7 +204,7 @@ def test_the_line_passes_through_the_means():
     key = prose(stepsolver.simple(TABLE, ask="means"))
     mean = f"{sum(TABLE['Mark']) / 7:.3f}"
     assert key.endswith(
-        f"{mean} Answer: Rounding aside, that is ȳ, so the line passes through (4, {mean})."
+        f"{mean} Answer: At x̄ the line gives ȳ, rounding aside, so it passes through (4, {mean})."
     )
 
 

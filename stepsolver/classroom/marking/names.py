@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from stepsolver.classroom.marking.problem import in_full
+from stepsolver.classroom.marking.problem import completely
 from stepsolver.classroom.scheme import Asked
 from stepsolver.document.flat import spellings
 from stepsolver.engine.formula import Symbol
@@ -64,7 +64,7 @@ def stored_symbols(paper: Paper) -> dict[str, str]:
     """The symbols of release 0.1.0, which stored answers may use, each with its step's key."""
     options = replace(paper.options, course="nagata", notation=paper.options.notation or "a+bx")
     parts = paper.parts if isinstance(paper.problem, Summary) else ()
-    model = in_full(replace(paper, options=options, parts=parts), is_plain=True).sheet.model
+    model = completely(replace(paper, options=options, parts=parts), is_plain=True).sheet.model
     found: dict[str, str] = {}
     for key, step in model.ledger.quantities.items():
         if not (step.is_given or step.step.is_side_work):

@@ -27,7 +27,7 @@ class Problem:
 
     def __init__(self, paper: Paper, is_complete: bool = True) -> None:
         self.paper = paper
-        self.key = key = in_full(paper) if is_complete else work(_exactly(paper))
+        self.key = key = completely(paper) if is_complete else work(_exactly(paper))
         sheets = dict.fromkeys([key.sheet, *(part.sheet for part in key.parts)])
         self.routes = Routes([sheet.model for sheet in sheets])
         self.parts, self.steps = part_tasks(key), step_tasks(key)
@@ -67,7 +67,7 @@ class Problem:
         rivals = []
         for name, each in papers:
             with suppress(StepsolverError):
-                rivals.append((name, in_full(each).ledger))
+                rivals.append((name, completely(each).ledger))
         return rivals
 
 
@@ -77,10 +77,10 @@ def selected() -> Phrase:
 
 def _exactly(paper: Paper, *show: str) -> Paper:
     options = replace(paper.options, by_hand=False, show=(*paper.options.show, *show))
-    return replace(paper, options=options)
+    return replace(paper, options=options).at_depth("full")
 
 
-def in_full(paper: Paper, is_plain: bool = False) -> Key:
+def completely(paper: Paper, is_plain: bool = False) -> Key:
     try:
         key = work(_exactly(paper, "all"), Manner(is_complete=True, is_plain=is_plain))
     except OptionError:  # summary figures may answer the parts, and still not give the line

@@ -48,7 +48,7 @@ def gap_count(responses: list[str], questions: list[str]) -> int:
 
 def layouts(problem: Problem) -> Iterator[tuple[Asked, ...]]:
     """The gaps of the problem's quiz, as each release wrote it. Today's are first."""
-    tasks = problem.parts or step_tasks(work(problem.paper))
+    tasks = problem.parts or step_tasks(work(problem.paper.at_depth("full")))
     asked = (each for task in tasks for _, own in task.questions for each in with_gaps(own))
     gaps = [problem.answers[each.identity] for each in asked]
     for release in sorted({each.answer.since for each in gaps}, reverse=True):

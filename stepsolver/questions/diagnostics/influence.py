@@ -29,6 +29,7 @@ class RowInfluence(Ask):
     """Leverage, studentized residuals and Cook's distance."""
 
     usage = "influence"
+    is_tabulated = True
     needs, is_about_rows = (DATA,), True
 
     def work(self, sheet: Sheet) -> Worked:

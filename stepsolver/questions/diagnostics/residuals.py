@@ -19,6 +19,7 @@ class Residuals(Ask):
     """The table of fitted values and residuals, with their totals."""
 
     usage = "residuals"
+    is_tabulated = True
     needs = (DATA,)
 
     def work(self, sheet: Sheet) -> Worked:

@@ -41,6 +41,7 @@ class InMatrices(Ask):
     """X'X, X'y, the inverse, the coefficients and their covariance; H up to 8 rows."""
 
     usage = "matrices"
+    is_tabulated = True
     needs = (DATA,)
 
     def work(self, sheet: Sheet) -> Worked:

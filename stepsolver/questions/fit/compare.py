@@ -162,6 +162,7 @@ class CompareEquations(Comparison):
     """In an assignment, this part's equation beside an earlier part's, and which is better."""
 
     usage = "compare [with {part}]"
+    is_tabulated = True
 
     def compare(self, pair: Pair) -> Worked:
         if not (found := dict(_measures(pair))):

@@ -31,6 +31,7 @@ class Scores(Ask):
     """Category scores, with each item's range and partial correlation."""
 
     usage = "scores"
+    is_tabulated = True
     needs = (
         Need("an item", lambda sheet: any(each.item for each in sheet.full.variables)),
         AN_INTERCEPT,

@@ -30,6 +30,7 @@ class Anova(Ask):
     """The analysis of variance, with a row for each variable (Type II)."""
 
     usage = "anova [at {level}]"
+    is_tabulated = True
 
     def work(self, sheet: Sheet) -> Worked:
         worked = overall(sheet)

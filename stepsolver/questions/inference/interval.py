@@ -193,7 +193,7 @@ def point_working(sheet: Sheet, kind: str, prediction: Prediction) -> list[Piece
     lines = [
         q
         for q in prediction.case.worked.values()
-        if q is h or not (q.is_given or sheet.model.is_long)
+        if q is h or not (q.is_given or sheet.model.is_long or sheet.depth != "full")
     ]
     lead = pose("The {level} confidence interval for the mean:", level=level)
     if kind == "pi":

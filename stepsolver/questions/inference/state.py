@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Annotated
 
+from msgspec.structs import replace
+
 from stepsolver.asks.ask import Ask
 from stepsolver.asks.catalog import forms_for
 from stepsolver.asks.kinds import Kind
@@ -37,8 +39,11 @@ class State(Ask):
     test: Annotated[Ask, Hypothesis()]
 
     def work(self, sheet: Sheet) -> Worked:
-        with sheet.transcript.paused():
+        in_full = replace(sheet.options, working="output")  # the hypotheses are part of its working
+        conclusions = list(sheet.transcript.conclusions)
+        with sheet.transcript.paused(), sheet.set_to(in_full, sheet.model.ledger.precision):
             worked = self.test.answer(sheet)
+        sheet.transcript.conclusions = conclusions
         first = next(iter(worked.pieces), None)
         said = (
             [Prose(first.text)] if isinstance(first, Prose) else worked.answer

@@ -30,6 +30,7 @@ class Report(Ask):
     """Each coefficient with its standard error and test, and which are significant."""
 
     usage = "summary [at {level}]"
+    is_tabulated = True
 
     def work(self, sheet: Sheet) -> Worked:
         model, symbols = sheet.model, sheet.symbols
@@ -44,7 +45,8 @@ class Report(Ask):
             term=sheet.words.term(model.terms[0]),
             t=symbols["t"],
         )
-        pieces += sheet.work(first.statistic, first.p, lead=[lead])
+        if sheet.depth == "full":
+            pieces += sheet.work(first.statistic, first.p, lead=[lead])
         head: list[Inline | Phrase] = [phrase("Term"), phrase("Estimate"), phrase("se")]
         rows = [
             [

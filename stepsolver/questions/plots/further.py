@@ -251,6 +251,7 @@ class MeansPlot(Ask):
     """The mean of each pair of categories, to show an interaction."""
 
     usage = "plot means"
+    is_tabulated = True
     needs = (Need(f"two items, one with at most {MOST_GROUPS} categories", _has_two_items),)
     is_about_rows = True
 

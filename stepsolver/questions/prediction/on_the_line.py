@@ -86,7 +86,8 @@ class ThroughTheMeans(Ask):
         lead = say("Put {mean} into the equation:", mean=x.name)
         point = phrase("({x}, {y})", x=sheet.result(x), y=sheet.result(y))
         answer = say(
-            "Rounding aside, that is {mean}, so the line passes through {point}.",
+            "At {x} the line gives {mean}, rounding aside, so it passes through {point}.",
+            x=x.name,
             mean=y.name,
             point=point,
         )

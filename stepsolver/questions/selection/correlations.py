@@ -18,6 +18,7 @@ class CorrelationMatrix(Ask):
     """The correlation matrix, multiple R, and each term's VIF."""
 
     usage = "correlations"
+    is_tabulated = True
     needs = (DATA,)
 
     def work(self, sheet: Sheet) -> Worked:

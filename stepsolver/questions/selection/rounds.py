@@ -115,10 +115,12 @@ def notation(sheet: Sheet, model: Model) -> list[Piece]:
         for variable in model.variables
     )
     labels = phrase("Square brackets list its variables: {key}.", key=key)
+    if sheet.depth != "full":
+        between = ()
+        labels = phrase("Square brackets list the variables of a smaller fit: {key}.", key=key)
+        ends = ends if not sheet.words.is_paper else ()
     if model.is_long:
-        labels = phrase(
-            "That is work for a computer, so we give just what each leaves over: M1, M2, and so on."
-        )
+        labels = phrase("A computer gives what each smaller fit leaves over: M1, M2, and so on.")
     return [paragraph(ends, between, labels)]
 
 

@@ -41,6 +41,7 @@ class Predictions(FurtherStep):
     """At each point of the problem, with intervals if those are shown."""
 
     usage = "intervals"
+    is_tabulated = True
 
     def check(self, sheet: Sheet) -> None:
         if "intervals" in self.shown and not sheet.dataset:

@@ -72,6 +72,11 @@ def letters(sheet: Sheet) -> Phrase:
     return said
 
 
+def in_brief(sheet: Sheet) -> list[Piece]:
+    said = paragraph(size(sheet), letters(sheet), on_worksheet=True)
+    return [said, *remarks(sheet, with_unused=True)]
+
+
 def given(sheet: Sheet) -> list[Piece]:
     if not sheet.model.figures:
         return []

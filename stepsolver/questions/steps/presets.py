@@ -10,7 +10,7 @@ from stepsolver.errors import DataError, OptionError
 from stepsolver.model.quantities import Lacking
 from stepsolver.problem.options import SHOWN
 from stepsolver.questions.steps import opening
-from stepsolver.questions.steps.step import FurtherStep
+from stepsolver.questions.steps.step import FittedEquation, FurtherStep
 from stepsolver.support.option_names import option
 from stepsolver.writing import equations
 from stepsolver.writing.sheet import Sheet
@@ -76,6 +76,8 @@ def left_out(sheet: Sheet) -> list[str]:
 
 def usual(sheet: Sheet) -> tuple[Iterable[Ask], Callable[[], list[Piece]]]:
     """The steps that lead to the equation, and the opening, to be written once they are worked."""
+    if sheet.depth != "full" and sheet.dataset:
+        return [FittedEquation()], partial(opening.in_brief, sheet)
     if sheet.is_line:
         from stepsolver.questions.steps.line import line_opening, line_steps
 
@@ -101,7 +103,8 @@ def equation_answer(sheet: Sheet, names: set[str]) -> list[Piece]:
     meanings = clauses(filter(None, each))
     if sheet.y != sheet.outcome:
         meanings = clauses(filter(None, [*each, stands_for(sheet, model.y, sheet.y)]))
-    if meanings and not (sheet.is_line and model.problem.form.is_plain) and not model.is_long:
+    is_plain_line = sheet.is_line and model.problem.form.is_plain
+    if meanings and not (is_plain_line or model.is_long or sheet.depth == "none"):
         pieces.insert(1, say("Here {meanings}.", meanings=meanings))
     pieces += _rounded_off(sheet) or equations.off_its_data(sheet)
     is_explained = (

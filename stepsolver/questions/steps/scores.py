@@ -10,6 +10,7 @@ class CategoryScores(FurtherStep):
     """As the question, with its answer in the step too."""
 
     usage = "scores"
+    is_tabulated = True
     method, needs = "dummy", Scores.needs
 
     def work(self, sheet: Sheet) -> Worked:

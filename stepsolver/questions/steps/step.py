@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from stepsolver.asks.ask import Ask
-from stepsolver.document.draft import phrase
+from stepsolver.document.draft import phrase, pose
 from stepsolver.model.quantities import Lacking
 from stepsolver.writing.sheet import Sheet
 from stepsolver.writing.worked import Worked
@@ -17,6 +17,18 @@ class NewColumns(Ask):
     def work(self, sheet: Sheet) -> Worked:
         pieces = sheet.transformed()
         return Worked((), pieces, title=phrase("Work out the terms")) if pieces else NO_STEP
+
+
+class FittedEquation(Ask):
+    """As a calculator or a package gives it."""
+
+    def work(self, sheet: Sheet) -> Worked:
+        full, lead = sheet.full, pose("From a calculator or a computer:")
+        estimates = [*map(full.estimate, full.owners)]
+        if sheet.is_line and full.has_intercept:
+            estimates.append(sheet.line.r)
+        pieces = sheet.work(*estimates, lead=[lead])
+        return Worked((), pieces, title=phrase("Find the {noun}", noun=sheet.noun))
 
 
 class FurtherStep(Ask):

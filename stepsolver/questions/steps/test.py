@@ -33,6 +33,7 @@ class CoefficientTests(FurtherStep):
     """Each coefficient's t test and interval."""
 
     usage = "test"
+    is_tabulated = True
     figures = "ss_regression", "ss_residual", "se_slope", "se_intercept", "n"
 
     def work(self, sheet: Sheet) -> Worked:
@@ -64,6 +65,7 @@ class WholeTest(FurtherStep):
     """The analysis of variance."""
 
     usage = "test"
+    is_tabulated = True
 
     def work(self, sheet: Sheet) -> Worked:
         model = sheet.model

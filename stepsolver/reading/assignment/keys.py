@@ -16,7 +16,7 @@ SOURCES = ("data", "table", "given")
 OWN_KEYS = ("data", "table", "method", "intro", "cases", "variables", "part")
 PART_KEYS = ("ask", "text", "answer", "marks", "label", "intro", "like")
 OF_ITS_EQUATION = ("x", "y", "omit", "no_intercept", "given")
-PART_OPTIONS = (*OF_ITS_EQUATION, "confidence", "decimals", "figures")
+PART_OPTIONS = (*OF_ITS_EQUATION, "confidence", "working", "decimals", "figures")
 
 Table = dict[str, Any]
 

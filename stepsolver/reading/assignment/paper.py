@@ -185,13 +185,14 @@ def _part(
     asks, changes = own.pop("ask", ()), {key: own.pop(key) for key in OF_ITS_EQUATION if key in own}
     with faults.at(next(iter(changes), ""), label):
         problem, options = equations.own(changes) if changes else (None, usual)
-        options = replace(options, **_own_rounding(own, overrides))
+        options = replace(options, **_own_look(own, overrides))
         return replace(part, asks=asks, options=options, problem=problem)
     return part
 
 
-def _own_rounding(own: Table, overrides: Mapping[str, Any]) -> Table:
-    """A part's way of rounding replaces the file's, unless the call gives one."""
+def _own_look(own: Table, overrides: Mapping[str, Any]) -> Table:
+    """A part's depth and its way of rounding replace the file's, unless the call gives one."""
+    own = {key: value for key, value in own.items() if key not in overrides}
     rounding = {"decimals", "figures"}
     if rounding & overrides.keys():
         return {key: own[key] for key in own.keys() - rounding}
