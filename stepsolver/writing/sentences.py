@@ -92,7 +92,6 @@ def held_fixed(sheet: Sheet, term: Term, clause: Phrase) -> Phrase:
 
 
 def assumptions(sheet: Sheet) -> Phrase:
-    sheet.transcript.is_new("conditions")  # a later test need not say them again
     return phrase(
         "The model assumes that the {noun} has the right form, that the errors are independent, "
         "that they have the same spread everywhere, and that they are normal.",

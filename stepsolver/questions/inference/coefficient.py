@@ -19,7 +19,6 @@ from stepsolver.model.inference import Claim
 from stepsolver.model.terms import Term
 from stepsolver.questions.inference.testing import (
     concluded,
-    conditions,
     hypotheses,
     t_working,
 )
@@ -59,7 +58,7 @@ def coefficient(sheet: Sheet, term: Term | None, claim: Claim) -> Worked:
     opening = paragraph(
         meaning, hypotheses(sheet, model.parameter_name(term), claim), on_worksheet=True
     )
-    pieces = [opening, *conditions(sheet), *t_working(sheet, test, claim.side)]
+    pieces = [opening, *t_working(sheet, test, claim.side)]
     worked = concluded(sheet, test, pieces, about_a_coefficient(sheet, term, claim))
     is_one_of_several = term and model.terms[1:] and words.is_paper and test.p.defined
     if term and is_one_of_several and isinstance(first := worked.answer[0], Prose):

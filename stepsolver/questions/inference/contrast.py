@@ -29,7 +29,6 @@ from stepsolver.model.terms import Term
 from stepsolver.questions.inference.testing import (
     SIGNS,
     concluded,
-    conditions,
     hypotheses,
     t_working,
 )
@@ -106,7 +105,6 @@ def _combination(sheet: Sheet, signs: dict[Term, int], claim: Claim) -> Worked:
     )
     pieces: list[Piece] = [
         paragraph(named, hypotheses(sheet, total, claim)),
-        *conditions(sheet),
         estimated,
     ]
     said: Phrase = (Relation(total, Constant(claim.value), SIGNS[claim.side]),)

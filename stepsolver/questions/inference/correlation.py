@@ -73,8 +73,8 @@ def _against_0(sheet: Sheet, side: int) -> Worked:
         worked = concluded(sheet, test, [*pieces, *sheet.prepare(line.r)], claim)
         r, limit = line.r.number, critical.number
         rejects = limit < {0: abs(r), 1: r, -1: -r}[side]
-        worked.pieces.append(_from_the_table(sheet, side, round_to(limit, TABLE_PLACES), rejects))
-        worked.answer = [paragraph(evidence(sheet, rejects, claim))]
+        decided = _from_the_table(sheet, side, round_to(limit, TABLE_PLACES), rejects)
+        worked.answer = [paragraph(decided, evidence(sheet, rejects, claim))]
         *by_t, decision = worked.answers
         worked.answers = [
             *(replace(each, is_marked=False) for each in by_t),
@@ -88,7 +88,7 @@ def _against_0(sheet: Sheet, side: int) -> Worked:
     return worked
 
 
-def _from_the_table(sheet: Sheet, side: int, limit: Decimal, rejects: bool) -> Piece:
+def _from_the_table(sheet: Sheet, side: int, limit: Decimal, rejects: bool) -> Phrase:
     r, level = sheet.line.r, 100 - sheet.level
     slots: Slots = {"n": sheet.sums.n, "limit": -limit if side < 0 else limit, "r": r.name}
     slots |= {"value": sheet.figure(r), "h0": sheet.symbols["null"]}
@@ -116,7 +116,7 @@ def _from_the_table(sheet: Sheet, side: int, limit: Decimal, rejects: bool) -> P
         ),
     }[side, rejects]
     close = unrounded(rejects, (limit, sheet.figure(r))) if side * r.shown >= 0 else ()
-    return paragraph(table, said, close)
+    return paragraph(table, said, close).text
 
 
 def _transformation(sheet: Sheet) -> list[Piece]:

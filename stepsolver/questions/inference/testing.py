@@ -34,16 +34,6 @@ def hypotheses(sheet: Sheet, parameter: Formula, claim: Claim) -> Phrase:
     )
 
 
-def conditions(sheet: Sheet) -> list[Piece]:
-    conditions = say(
-        "The test assumes that the {noun} has the right form, that the {cases} are independent, "
-        "and that the errors are normal with the same spread everywhere.",
-        noun=sheet.noun,
-        cases=sheet.words.cases,
-    )
-    return [conditions] if sheet.words.is_paper and sheet.transcript.is_new("conditions") else []
-
-
 def t_working(sheet: Sheet, test: Test, side: int) -> list[Piece]:
     t, star = test.statistic, test.critical
     pieces = sheet.work(t, lead=[pose("The test statistic is")] if sheet.words.is_paper else [])
@@ -81,6 +71,11 @@ def decided_by_size(sheet: Sheet, test: Test, side: int) -> Piece:
 
 
 def decided(sheet: Sheet, test: Test, comparison: Phrase, is_opposite: bool = False) -> Piece:
+    pairs = [] if is_opposite else [(test.critical, test.statistic)]
+    if sheet.words.is_paper:  # the answer comes next, with the decision
+        return paragraph(
+            phrase("{comparison}.", comparison=comparison), unrounded(test.rejects, *pairs)
+        )
     slots: Slots = {
         "comparison": comparison,
         "p": test.p.name,
@@ -92,8 +87,7 @@ def decided(sheet: Sheet, test: Test, comparison: Phrase, is_opposite: bool = Fa
     )
     if test.rejects:
         said = phrase("{comparison} and the {p} is below {alpha}, so we reject {h0}.", **slots)
-    pairs = [(test.p, test.alpha), *([(test.critical, test.statistic)] if not is_opposite else [])]
-    return paragraph(said, unrounded(test.rejects, *pairs))
+    return paragraph(said, unrounded(test.rejects, (test.p, test.alpha), *pairs))
 
 
 def evidence(sheet: Sheet, rejects: bool, claim: Phrase) -> Phrase:

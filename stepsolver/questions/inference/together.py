@@ -12,7 +12,7 @@ from stepsolver.model.inference import Claim, Test
 from stepsolver.model.quantities import Lacking
 from stepsolver.model.terms import Term, Variable, terms_of
 from stepsolver.questions.inference import testing
-from stepsolver.questions.inference.testing import concluded, conditions, upper_tail
+from stepsolver.questions.inference.testing import concluded, upper_tail
 from stepsolver.questions.selection.rounds import notation, trial_lines
 from stepsolver.support.grammar import quoted
 from stepsolver.writing.pairs import Pair
@@ -78,7 +78,6 @@ def together(sheet: Sheet, terms: list[Term]) -> Worked:
         )
     pieces: list[Piece] = [
         paragraph(also if above else (), hypotheses),
-        *conditions(sheet),
         *working,
     ]
     claim = phrase("{named} can help to predict {y}", y=words.name(sheet.y), **slots)

@@ -15,7 +15,6 @@ from stepsolver.model.inference import Claim
 from stepsolver.questions.inference.coefficient import about_a_coefficient
 from stepsolver.questions.inference.testing import (
     concluded,
-    conditions,
     hypotheses,
     upper_tail,
 )
@@ -52,7 +51,7 @@ def whole_equation(
         stated = hypotheses(sheet, model.parameter_name(model.terms[0]), Claim())
     about = phrase("{f} compares the explained variation with what is left over.", **slots)
     pieces: list[Piece] = [paragraph(stated, on_worksheet=True)]
-    pieces += [*conditions(sheet), *sheet.prepare(*cells)]
+    pieces += [*sheet.prepare(*cells)]
     pieces += upper_tail(sheet, test, table or [], about)
     xs = sheet.xs
     claim = phrase(
