@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from string import Formatter
@@ -46,11 +47,32 @@ Phrase = tuple[Inline, ...]
 Slots = dict[str, Inline | Phrase | int]
 
 
+class Ending(str):
+    """The end of a clause, which a translation writes as [joined|last]."""
+
+    joined: str  # its form where another clause follows
+
+
+def _with_endings(text: str) -> Iterator[str]:
+    for place, piece in enumerate(re.split(r"\[(\w*\|\w*)\]", text) if "|" in text else [text]):
+        if place % 2:
+            ending = Ending(piece.partition("|")[2])
+            ending.joined = piece.partition("|")[0]
+            yield ending
+        else:
+            yield piece
+
+
+def continued(clause: Phrase) -> Phrase:
+    """As it reads with more to come."""
+    return tuple(each.joined if isinstance(each, Ending) else each for each in clause)
+
+
 def phrase(template: str, **slots: Inline | Phrase | int) -> Phrase:
     """Fill a sentence's named slots. What fills a slot is never read as a template."""
     parts: list[Inline] = []
     for text, name, _, _ in Formatter().parse(translated(template)):
-        parts.append(text)
+        parts += _with_endings(text)
         if name is not None:
             value = slots[name]
             if isinstance(value, tuple):
@@ -76,6 +98,7 @@ def series(items: Iterable[Inline | Phrase]) -> Phrase:
 def clauses(items: Iterable[Inline | Phrase]) -> Phrase:
     """The same for statements, which some languages join with another word."""
     phrases = [item if isinstance(item, tuple) else (item,) for item in items]
+    phrases[:-1] = map(continued, phrases[:-1])
     joined = phrases[0] if phrases else ()
     for item in phrases[1:-1]:
         joined = phrase("{list}, {next}", list=joined, next=item)

@@ -209,3 +209,8 @@ def test_pages_use_japanese_forms(cli, format):
     fonts = subprocess.check_output(["pdffonts", "key.pdf"], text=True)
     assert set(re.findall(r"CJK([a-z]{2})", fonts)) <= {"jp"}
     assert "総合成績" in subprocess.check_output(["pdftotext", "key.pdf", "-"], text=True)
+
+
+def test_a_clause_is_inflected_where_another_follows(cli):
+    key = "".join(cli.key("dummy", "grades.csv", *JA).split())
+    assert "「Good」では11.5低く、「Acceptable」では17.5低い。" in key

@@ -7,6 +7,7 @@ from stepsolver.document.draft import (
     Piece,
     Relation,
     Slots,
+    continued,
     paragraph,
     phrase,
     pose,
@@ -77,7 +78,7 @@ def decided(sheet: Sheet, test: Test, comparison: Phrase, is_opposite: bool = Fa
             phrase("{comparison}.", comparison=comparison), unrounded(test.rejects, *pairs)
         )
     slots: Slots = {
-        "comparison": comparison,
+        "comparison": continued(comparison),
         "p": test.p.name,
         "alpha": test.alpha,
         "h0": sheet.symbols["null"],
