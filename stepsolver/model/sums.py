@@ -106,10 +106,16 @@ class Sums(Quantities):
             role, lambda: self.ledger.let(self.step(role), total, total, verbatim=True)
         )
 
+    def mean_name(self, column: Column) -> Symbol:
+        return replace(symbol_of(column), accent="bar")
+
     def mean(self, column: Column) -> Quantity:
-        role, name = f"mean_{column.key}", replace(symbol_of(column), accent="bar")
+        role = f"mean_{column.key}"
         return self.once(
-            role, lambda: self.ledger.let(self.step(role), name, self.total(column) / self.n)
+            role,
+            lambda: self.ledger.let(
+                self.step(role), self.mean_name(column), self.total(column) / self.n
+            ),
         )
 
     def deviation(self, column: Column) -> Column:

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Annotated
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from stepsolver.asks.ask import Ask
 from stepsolver.asks.kinds import Kind, ListOf
@@ -150,7 +149,7 @@ def _entries(sheet: Sheet) -> Iterator[Entry]:
     yield Entry("n", symbols["n"], lambda: sums.n)
     for role, (kind, whose) in sums.roles.items():
         if kind == "mean":
-            name = replace(symbol_of(whose[0]), accent="bar")
+            name = sums.mean_name(whose[0])
             yield Entry(
                 role,
                 name,

@@ -284,7 +284,11 @@ class Intercept(Ask):
 
     def work(self, sheet: Sheet) -> Worked:
         intercept = sheet.line.intercept
-        lead = pose("The line passes through the point of means, which fixes its height.")
+        x, y = (sheet.sums.mean_name(column) for column in sheet.sums.columns)
+        lead = pose(
+            "The line passes through the point of means, {point}, which fixes its height.",
+            point=phrase("({x}, {y})", x=x, y=y),
+        )
         step = _step(
             phrase("Find the intercept {a}", a=intercept.name),
             sheet.work(intercept, lead=[lead], detail="intermediate"),
