@@ -12,6 +12,7 @@ from stepsolver.document.draft import (
     pose,
     say,
 )
+from stepsolver.engine.formula import sqrt
 from stepsolver.model.diagnostics.pattern import pattern_of
 from stepsolver.model.diagnostics.residuals import LIMIT, DeletedTest, Screening, screen
 from stepsolver.questions.diagnostics.residuals import tabulated
@@ -33,10 +34,11 @@ def working(sheet: Sheet) -> list[Piece]:
         *sheet.prepare(*columns),
         pose(
             "A residual {e} is the observed value less the fitted one, {fitted}, and "
-            "{standardized} is that in standard deviations. The leverage {h} measures how "
+            "{standardized} is that divided by {root}. The leverage {h} measures how "
             "strongly a row pulls its own fitted value.",
             e=model.residual,
             fitted=model.fitted,
+            root=sqrt(model.residual_variance.name),
             **slots,
         ),
         *tabulated(sheet, columns, flagged=[*found.flagged, *extreme]),
