@@ -50,6 +50,7 @@ CHOICES: dict[str, tuple[object, ...] | range] = {
     "rough_percent": (True, False),
     "rank_ties": ("pearson", "corrected"),
     "rank_table": (True, False),
+    "multiple_r": (True, False),
     "slope_error": ("variance", "sxx", "sx"),
     "working": WORKINGS,
     "paper": PAPERS,
@@ -70,6 +71,7 @@ class Course(Struct, frozen=True):
     rough_percent: bool  # with ln(y), a slope is read as 100b% before it is read exactly
     rank_ties: str  # how Spearman's coefficient allows for ties
     rank_table: bool  # Spearman's coefficient is held to the table, with ties too
+    multiple_r: bool  # the step of the fit gives R too
     slope_error: str  # what the slope's standard error is written in
     paper: str
     names: Mapping[str, str]

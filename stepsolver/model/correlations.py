@@ -44,9 +44,7 @@ def correlations_of(model: Model) -> Correlations:
         )
         for term, share in shares.items()
     }
-    return Correlations(
-        labels, pairs, model.let("multiple_r", sqrt(model.r_squared)), shares, factors
-    )
+    return Correlations(labels, pairs, model.multiple_r, shares, factors)
 
 
 def _correlation(model: Model, a: Column, b: Column, labels: dict[Column, str]) -> Quantity:

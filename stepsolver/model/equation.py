@@ -255,6 +255,10 @@ class Model(Quantities):
         )
 
     @found
+    def multiple_r(self) -> Quantity:
+        return self.let("multiple_r", sqrt(self.r_squared))
+
+    @found
     def adj_r_squared(self) -> Quantity:
         n, df, r_squared = self.sums.n, self.df_residual, self.r_squared
         adjusted = self.let(

@@ -57,6 +57,7 @@ def noun(context: Context, line: Quantity) -> Phrase:
         "residual_sd": phrase("the {name} {s}", name=names["residual_sd"], **slots),
         "ms_regression": phrase("the explained mean square {s}", **slots),
         "r_squared": phrase("the coefficient of determination {s}", **slots),
+        "multiple_r": phrase("the multiple correlation {s}", **slots),
         "inverse_slope": phrase("the {slope} {s} of the reverse line", **slots),
         "inverse_intercept": phrase("the intercept {s} of the reverse line", **slots),
         "leverage": phrase("the leverage {s}", **slots),

@@ -214,3 +214,9 @@ def test_pages_use_japanese_forms(cli, format):
 def test_a_clause_is_inflected_where_another_follows(cli):
     key = "".join(cli.key("dummy", "grades.csv", *JA).split())
     assert "「Good」では11.5低く、「Acceptable」では17.5低い。" in key
+
+
+def test_quantification_gives_the_multiple_correlation(cli):
+    assert "重相関係数Rは0.782である" in cli.key("dummy", "grades.csv", *JA)  # √(558.6 / 913.6)
+    found = cli.json("dummy", "grades.csv", "--ask", "find multiple_r")["parts"][0]["answers"]
+    assert found == {"multiple_r": pytest.approx((558.6 / 913.6) ** 0.5)}

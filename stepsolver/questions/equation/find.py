@@ -170,6 +170,9 @@ def _entries(sheet: Sheet) -> Iterator[Entry]:
         aliases = ("s²", "s^2") if role == "residual_variance" else ()
         yield Entry(role, symbols[role], partial(getattr, model, role), aliases)
     yield Entry("r_squared", model.r_squared_name, lambda: model.r_squared)
+    yield Entry(
+        "multiple_r", None if sheet.is_line else symbols["multiple_r"], lambda: model.multiple_r
+    )
     yield Entry("f", symbols["f"], partial(inference.f_statistic, model))
     yield Entry("p_value", symbols["p_value"], lambda: inference.test_model(model, level).p, ("p",))
     yield Entry(

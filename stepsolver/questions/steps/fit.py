@@ -1,6 +1,6 @@
 """The step that measures the fit."""
 
-from stepsolver.document.draft import Piece, Slots, paragraph, phrase, pose, say
+from stepsolver.document.draft import KeyOnly, Piece, Slots, paragraph, phrase, pose, say
 from stepsolver.document.reasons import why
 from stepsolver.engine.ledger import Quantity
 from stepsolver.model.equation import Model
@@ -35,6 +35,14 @@ class MeasuresOfFit(FurtherStep):
             s=sheet.course.names["residual_sd"],
         )
         answers = keyed(model.r_squared, model.adj_r_squared, model.residual_sd)
+        if sheet.course.multiple_r and not sheet.is_line and model.r_squared.defined:
+            pieces += [KeyOnly(sheet.prepare(model.multiple_r))] if model is sheet.full else []
+            said = phrase(
+                "The multiple correlation {r} is {value}.",
+                r=model.multiple_r.name,
+                value=sheet.final(model.multiple_r),
+            )
+            answer = paragraph(said, answer.text)
         return Worked(prompt, pieces, [answer], answers, title=phrase("Measure the fit"))
 
 
