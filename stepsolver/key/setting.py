@@ -48,6 +48,8 @@ def _rows_used(part: Part, sheet: Sheet, before: Sheet, key: Key) -> list[Piece]
     if not (sheet.dataset and main.dataset):
         return []
     rows, count = sheet.dataset.row_numbers, len(sheet.dataset.row_numbers)
+    if before.dataset and [*rows] == [*before.dataset.row_numbers]:
+        return []
     kept = {*rows} if sheet is not main else None
     if kept and (left := [k for k, n in enumerate(main.dataset.row_numbers) if n not in kept]):
         without = paragraph(
@@ -60,7 +62,7 @@ def _rows_used(part: Part, sheet: Sheet, before: Sheet, key: Key) -> list[Piece]
             else _left_out_before(sheet, key) or [replace(without, on_worksheet=True)]
         )
         return [KeyOnly([without], instead)]
-    if before.dataset and rows != before.dataset.row_numbers:
+    if before.dataset:
         return [pose("Use all {count} {rows}.", count=count, rows=sheet.words.rows)]
     return []
 

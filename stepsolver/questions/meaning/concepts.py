@@ -87,7 +87,8 @@ class Cause(Ask):
         answer = say(
             "The regression alone does not show that: it shows association, and not causation. "
             "Unless the values of {xs} were assigned at random, some other variable could affect "
-            "both {xs} and {y}.",
+            "both {these} and {y}.",
+            these=phrase("the predictors") if len(sheet.model.sources) > 1 else sheet.sources,
             **slots,
         )
         if self.design:

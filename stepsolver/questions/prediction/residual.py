@@ -146,11 +146,9 @@ def _verdict(
     if not residual.shown:
         return [stated, phrase("The {noun} predicts {y} exactly here.", **slots)]
     way = phrase("The {noun} overestimates {y} here, by {size}.", **slots)
-    rank = phrase("So the actual value is below average for such a case.")
     if residual.shown > 0:
         way = phrase("The {noun} underestimates {y} here, by {size}.", **slots)
-        rank = phrase("So the actual value is above average for such a case.")
-    return [stated, way, rank, _beside_s(sheet, residual)] if is_inside else [stated, way]
+    return [stated, way, _beside_s(sheet, residual)] if is_inside else [stated, way]
 
 
 def _beyond(sheet: Sheet, prediction: Prediction, residual: Quantity) -> Phrase:
