@@ -1,5 +1,6 @@
 """What a variable's coefficients say, in words that stay true under logs, powers and products."""
 
+import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -192,17 +193,21 @@ class Effects(Struct):
             "When {high}, {predicted} is {change} than when {low}", change=change.compared, **slots
         )
 
-    def categories(self, terms: Sequence[Term], at: Phrase) -> Phrase:
+    def _in(self, header: str, category: str, change: Change) -> Phrase:
+        """A code such as 1 or B means nothing without its column."""
+        if len(category) > 1 and re.search(r"[^\W\d]", category):
+            return phrase("{change} for {category}", change=change.compared, category=category)
+        at = self.sheet.words.where({header: category})
+        return phrase("{change} when {at}", change=change.compared, at=at)
+
+    def categories(self, terms: Sequence[Term]) -> Phrase:
         changes = {t: self.change(self.sheet.model.coefficients[t], t.label) for t in terms}
-        each = clauses(
-            phrase("{change} for {category}", change=change.compared, category=str(term.category))
-            for term, change in changes.items()
+        return phrase(
+            "Compared with when {baseline}, {predicted} is {each}",
+            baseline=self.sheet.words.where({terms[0].header: terms[0].baseline}),
+            predicted=changes[terms[0]].predicted,
+            each=clauses(self._in(t.header, str(t.category), each) for t, each in changes.items()),
         )
-        slots: Slots = {"predicted": changes[terms[0]].predicted, "each": each}
-        slots["baseline"] = self.sheet.words.where({terms[0].header: terms[0].baseline})
-        if at:
-            return phrase("When {at}, {predicted} is {each} than when {baseline}", at=at, **slots)
-        return phrase("Compared with when {baseline}, {predicted} is {each}", **slots)
 
     def of(self, terms: Sequence[Term], stride: Stride | None = None) -> Phrase:
         """The sentences for some or all of one variable's terms."""
@@ -225,10 +230,11 @@ class Effects(Struct):
                 if factor != term.elements[0].factor
             }
         )
-        if term.category is not None and not (terms[1:] or at):
+        if term.category is not None and not terms[1:]:
             clause = self._switch(model.coefficients[term], term, (term.baseline, term.category))
+            clause = self._given(at, clause)
         elif term.category is not None:
-            clause = self.categories(terms, at)
+            clause = self._given(at, self.categories(terms))
         else:
             clause = self.slope(model.coefficients[term], term, stride, at)
         said = [held_fixed(sheet, term, clause)]
@@ -281,9 +287,9 @@ class Effects(Struct):
                 **slots,
             )
         return phrase(
-            "Compared with when {baseline}, the effect of {term} is {change} for {category}.",
+            "Compared with when {baseline}, the effect of {term} is {each}.",
             baseline=words.where({by.factor.header: by.baseline}),
-            category=by.category,
+            each=self._in(by.factor.header, by.category, change),
             **slots,
         )
 
