@@ -20,13 +20,20 @@ from stepsolver.writing.sheet import Sheet
 
 def extrapolation(sheet: Sheet, predictor: Numeric, value: Decimal | str) -> Phrase:
     return phrase(
-        "This is extrapolation: {value} is outside the range of {name} in the data, {low} to "
-        "{high}, so it may not be reliable.",
-        value=value,
-        name=sheet.words.name(predictor.name),
-        low=predictor.span[0],
-        high=predictor.span[1],
+        "This is extrapolation: {value} is outside the range of {name} in the data, {span}, so it "
+        "may not be reliable.",
+        **beyond(sheet, predictor, value),
     )
+
+
+def beyond(sheet: Sheet, predictor: Numeric, value: Decimal | str) -> Slots:
+    """For a sentence that sets a value beside its column's range."""
+    words, header = sheet.words, predictor.name
+    return {
+        "value": words.exactly(header, Decimal(value)),
+        "name": words.name(header),
+        "span": words.span(header, *predictor.span),
+    }
 
 
 def warnings(sheet: Sheet, prediction: Prediction) -> list[Phrase]:
@@ -46,11 +53,10 @@ def warnings(sheet: Sheet, prediction: Prediction) -> list[Phrase]:
 
 
 def spans(sheet: Sheet, columns: list[Numeric]) -> Phrase:
+    words = sheet.words
     return series(
-        phrase(
-            "{name} ({low} to {high})", name=sheet.words.name(c.name), low=c.span[0], high=c.span[1]
-        )
-        for c in columns
+        phrase("{x} ({range})", x=words.name(each.name), range=words.span(each.name, *each.span))
+        for each in columns
     )
 
 

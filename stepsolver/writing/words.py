@@ -181,6 +181,15 @@ class Words:
             return unit.after(figure)
         return phrase("{figure} ({full})", figure=figure, full=unit.in_full(figure))
 
+    def span(self, header: str, low: Decimal, high: Decimal) -> Phrase:
+        """As in 11 to 27°C, or £3 to £5."""
+        unit = self.unit(header)
+        if self.counted(header):
+            return phrase("{low} to {high}", low=low, high=high)
+        first, last = (unit.in_full(end) if unit.power else unit.after(end) for end in (low, high))
+        is_shared = not unit.power and first[0] is low
+        return phrase("{low} to {high}", low=(low,) if is_shared else first, high=last)
+
     def difference(self, header: str, figure: Decimal) -> Phrase:
         if self.unit(header).name != "%":
             return self.amount(header, figure)
@@ -211,7 +220,7 @@ class Words:
         step = self.increase(header, Decimal(1))
         return (step[-1].strip(),) if step[0] == 1 and isinstance(step[-1], Unbroken) else step
 
-    def _exactly(self, header: str, value: Decimal) -> Phrase:
+    def exactly(self, header: str, value: Decimal) -> Phrase:
         """A value of the data. It is exact, so money may take a 0 for its pence."""
         unit = self.unit(header)
         if self.counted(header):
@@ -225,7 +234,7 @@ class Words:
             phrase(
                 "{name} is {value}",
                 name=self.value(header),
-                value=value if isinstance(value, str) else self._exactly(header, value),
+                value=value if isinstance(value, str) else self.exactly(header, value),
             )
             for header, value in at.items()
         )

@@ -95,12 +95,9 @@ def _findings(sheet: Sheet) -> list[Phrase]:
 def _beyond(sheet: Sheet, prediction: Prediction) -> list[Phrase]:
     reasons = [
         phrase(
-            "It would be extrapolation: {value} is outside the range of {name} in the data, {low} "
-            "to {high}.",
-            value=prediction.at[each.name],
-            name=sheet.words.name(each.name),
-            low=each.span[0],
-            high=each.span[1],
+            "It would be extrapolation: {value} is outside the range of {name} in the data, "
+            "{span}.",
+            **trust.beyond(sheet, each, prediction.at[each.name]),
         )
         for each in prediction.outside
     ]

@@ -28,7 +28,7 @@ def _range(sheet: Sheet, column: Numeric) -> Phrase:
         else round_to(Number.of(end), precision.usual_places(Number.of(end)))
         for end in column.span
     )
-    return phrase("{low} to {high}", low=low, high=high)
+    return sheet.words.span(column.name, low, high)
 
 
 def own_intercept(sheet: Sheet) -> Quantity:

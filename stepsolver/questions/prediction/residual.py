@@ -158,10 +158,8 @@ def _beyond(sheet: Sheet, prediction: Prediction, residual: Quantity) -> Phrase:
     es, unit = sheet.model.residual.exact.in_units(sheet.model.ledger.rows)
     column = prediction.outside[0]
     slots: Slots = {"name": sheet.words.name(column.name), "noun": sheet.noun}
-    slots |= {"low": column.span[0], "high": column.span[1]}
-    where = phrase(
-        "This is extrapolation, since {name} runs only from {low} to {high} in the data.", **slots
-    )
+    slots["span"] = sheet.words.span(column.name, *column.span)
+    where = phrase("This is extrapolation, since the data cover only {span} for {name}.", **slots)
     said = phrase(
         "Even so, the {noun} misses it by no more than it misses some of the data.", **slots
     )
