@@ -268,6 +268,13 @@ class Ledger:
         if is_short and not self.precision.by_hand:
             self._round(quantity, quantity.number, verbatim=False, brief=False)
 
+    def to_places(self, quantity: Quantity, places: int) -> Decimal:
+        """For an answer that needs more places than the rule gives. Its line then has them too."""
+        if quantity.places < places and not (quantity.is_given or quantity.is_exact):
+            quantity.places, quantity.shown = places, round_to(settled(quantity.carried), places)
+            quantity.precision = Precision(places)
+        return round_to(settled(quantity.carried), places)
+
     def coarsen(self, quantity: Quantity) -> None:
         """Cut a stepping stone that runs into millions down to its first few digits."""
         places = self.precision.brief_places(quantity.number)

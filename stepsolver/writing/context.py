@@ -10,7 +10,6 @@ from stepsolver.document.chains import is_negligible
 from stepsolver.document.draft import Inline, Phrase, RowTable, Slots, phrase, series
 from stepsolver.engine.formula import Total
 from stepsolver.engine.ledger import Column, Quantity
-from stepsolver.engine.numbers import Number
 from stepsolver.engine.rounding import Precision, places_of, round_to, spell
 from stepsolver.errors import OptionError
 from stepsolver.model.diagnostics.diagnosis import Diagnosis, diagnosis_of
@@ -25,6 +24,7 @@ from stepsolver.support.grammar import listing, quoted
 from stepsolver.writing.words import CURRENCIES, Words
 
 MOST_TERMS_BY_HAND, MOST_ROWS_BY_HAND = 3, 60
+MOST_MATCHED = 3  # places that one end of an interval may gain, to match the other
 
 
 class Context:
@@ -201,9 +201,26 @@ class Context:
         if not unit.name or unit.name not in CURRENCIES:
             return figure
         is_usual = not (self.options.decimals or self.model.ledger.precision.figures)
-        if unit.power:  # one more place gives the cents, where a 0 for them would be false
-            has_dimes = is_usual and places_of(figure) == unit.power + 1
-            return round_to(quantity.carried, unit.power + 2) if has_dimes else figure
-        if is_usual and places_of(figure) > 2 and abs(figure) >= 1:
-            return round_to(quantity.carried, 2)
-        return round_to(Number.of(figure), 2) if places_of(figure) == 1 else figure
+        places = places_of(figure) - unit.power
+        if places == 1 and self.model.ledger.precision.by_hand and not quantity.is_exact:
+            return figure  # by hand there are no more digits, and a 0 would be false
+        if places == 1 and (is_usual or not unit.power):
+            return self.model.ledger.to_places(quantity, unit.power + 2)
+        is_long = is_usual and not unit.power and places > 2 and abs(figure) >= 1
+        return round_to(quantity.carried, 2) if is_long else figure
+
+    def matched(self, low: Quantity, high: Quantity, header: str | None = None) -> list[Decimal]:
+        """An interval's ends, to the same places unless one is tiny beside the other."""
+        ledger = self.model.ledger
+        ends = [self.in_unit(end, header) if header else self.figure(end) for end in (low, high)]
+        fewer, more = sorted(max(0, places_of(end)) for end in ends)
+        if ledger.precision.by_hand or not fewer < more <= fewer + MOST_MATCHED:
+            return ends
+        return [ledger.to_places(end, more) for end in (low, high)]
+
+    def ends(self, low: Quantity, high: Quantity, header: str | None = None) -> Slots:
+        """The same as an answer words them, for the slots `low` and `high`."""
+        if self.model.ledger.precision.by_hand or not (low.defined and high.defined):
+            return {"low": self.final(low, header), "high": self.final(high, header)}
+        figures = zip(("low", "high"), self.matched(low, high, header), strict=True)
+        return {name: self.words.amount(header, each) if header else each for name, each in figures}

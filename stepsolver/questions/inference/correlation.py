@@ -178,7 +178,7 @@ def interval_for_rho(sheet: Sheet) -> Worked:
     slots: Slots = {"level": sheet.confidence, "what": _subject(sheet)["subject"]}
     answer = say("The interval is undefined: {reason}.", reason=why(found.low.reason))
     if found.low.defined:
-        slots |= {"low": sheet.final(found.low), "high": sheet.final(found.high)}
+        slots |= sheet.ends(found.low, found.high)
         answer = say("The {level} confidence interval for {what} is {low} to {high}.", **slots)
     prompt = phrase("Find a {level} confidence interval for {what}.", **slots)
     return Worked(prompt, pieces, [answer], figures(low=found.low, high=found.high))

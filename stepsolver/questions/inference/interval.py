@@ -91,7 +91,8 @@ def _say_if_plausible(sheet: Sheet, worked: Worked, value: Decimal) -> None:
     said = phrase("{value} lies outside the interval, so it is not plausible.", value=value)
     if is_inside:
         said = phrase("{value} lies within the interval, so it is plausible.", value=value)
-    is_as_printed = is_inside == (sheet.figure(low) <= value <= sheet.figure(high))
+    least, most = sheet.matched(low, high)
+    is_as_printed = is_inside == (least <= value <= most)
     close = () if is_as_printed else phrase("The comparison is made before rounding.")
     worked.answer.append(paragraph(said, close))
     worked.answers = [*worked.answers, Verdict("contains", is_inside)]
@@ -125,8 +126,7 @@ def _of_a_coefficient(sheet: Sheet, term: Term | None, is_beside_nought: bool) -
     slots: Slots = {
         "level": sheet.confidence,
         "what": what,
-        "low": sheet.final(found.low),
-        "high": sheet.final(found.high),
+        **sheet.ends(found.low, found.high),
     }
     said = [phrase("The {level} confidence interval for {what} is {low} to {high}.", **slots)]
     if term and found.margin.defined and sheet.stands_alone(term):
@@ -152,9 +152,8 @@ def _beside_nought(found: Interval) -> Phrase:
 
 def _in_context(sheet: Sheet, term: Term, found: Interval) -> Phrase:
     words = sheet.words
-    low, high = (
-        words.difference(sheet.y, sheet.in_unit(end, sheet.y)) for end in (found.low, found.high)
-    )
+    ends = sheet.matched(found.low, found.high, sheet.y)
+    low, high = (words.difference(sheet.y, end) for end in ends)
     slots: Slots = {
         "level": sheet.confidence,
         "mean": words.mean(sheet.y),
@@ -216,7 +215,7 @@ def _at_a_point(sheet: Sheet, kind: str, at: At) -> Worked:
     }
     y = sheet.outcome
     slots |= {"mean": centre(sheet), "y": words.value(y)}
-    slots |= {"low": sheet.final(found.low, y), "high": sheet.final(found.high, y)}
+    slots |= sheet.ends(found.low, found.high, y)
     prompt = phrase("Find a {level} confidence interval for {mean} when {at}.", **slots)
     said = phrase(
         "We are {level} confident that, when {at}, {mean} over all such {cases} is between {low} "

@@ -183,7 +183,7 @@ def _answer(sheet: Sheet, prediction: Prediction) -> Piece:
         sentences.append(phrase("That is an extrapolation beyond the data."))
     mean, case = map(prediction.intervals.get, KINDS)
     if mean and case and mean.margin.defined:
-        a, b, c, d = (sheet.final(end) for end in (mean.low, mean.high, case.low, case.high))
+        a, b, c, d = (end for s in (mean, case) for end in sheet.ends(s.low, s.high).values())
         sentences.append(
             phrase(
                 "With {level} confidence, {centre} is {a} to {b}, and one new case is {c} to {d}.",

@@ -201,7 +201,6 @@ def _finding(sheet: Sheet, term: Term, found: Test, bounds: Interval) -> Piece:
     ends = phrase(
         "Its {confidence} confidence interval is {low} to {high}.",
         confidence=sheet.confidence,
-        low=sheet.final(bounds.low),
-        high=sheet.final(bounds.high),
+        **sheet.ends(bounds.low, bounds.high),
     )
     return paragraph(said, unrounded(found.rejects, (found.p, found.alpha)), ends)
