@@ -87,6 +87,14 @@ def plain(words: Phrase) -> str:
     return "".join(map(str, words))
 
 
+def capitalized(words: Inline | Phrase) -> Phrase:
+    """To open a sentence or a table's cell. A word such as pH keeps its own letters."""
+    first, *rest = words if isinstance(words, tuple) else (words,)
+    if isinstance(first, str) and re.match(r"[a-z]{2,}\b(?!\()", first):
+        first = first[0].upper() + first[1:]
+    return first, *rest
+
+
 def series(items: Iterable[Inline | Phrase]) -> Phrase:
     """Join nouns as "a, b and c"."""
     listed = list(items)

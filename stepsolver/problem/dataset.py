@@ -127,6 +127,16 @@ class Labels(Struct, frozen=True):
     name: str
     by_number: Mapping[int, str]
 
+    @property
+    def are_distinct(self) -> bool:
+        """Whether each tells its row from the others."""
+        return len({*self.by_number.values()} - {""}) == len(self.by_number)
+
+    @property
+    def are_codes(self) -> bool:
+        """Numbers or letters, which need a noun before them."""
+        return all(re.fullmatch(r"[A-Za-z]?\d*|[A-Z]{2}", each) for each in self.by_number.values())
+
 
 class Dataset(Struct):
     y: Numeric

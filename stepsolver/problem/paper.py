@@ -62,6 +62,12 @@ class Paper(Struct, frozen=True):
         untrue = [each for each in main.unused if is_wider or (label and label in each)]
         return [each for each in main.notices if each not in untrue]
 
+    @property
+    def wording(self) -> list[str]:
+        """All that the teacher wrote for her class, but the title."""
+        parts = (text for part in self.parts for text in (*part.intro, *part.text, *part.answer))
+        return [*self.intro, *parts]
+
     @contextmanager
     def addressing_its_author(self) -> Iterator[None]:
         """In its language and, for an assignment, with options named as its keys."""

@@ -40,13 +40,18 @@ def row_numbers(sheet: Sheet, rows: Sequence[int]) -> list[int]:
 
 
 def named_rows(sheet: Sheet, rows: Sequence[int]) -> Phrase:
-    numbers = row_numbers(sheet, rows)
-    named = [
-        phrase("{number} ({label})", number=number, label=sheet.labels.by_number[number])
-        if sheet.labels
-        else phrase("{number}", number=number)
-        for number in numbers[:MOST_FLAGGED]
-    ]
+    """As in "row 3", "days 6, 7 and 10" or "Chile and Peru"."""
+    numbers, labels = row_numbers(sheet, rows), sheet.labels
+    own = [labels.by_number[number] for number in numbers[:MOST_FLAGGED]] if labels else []
+    if labels and labels.are_distinct and len(numbers) <= MOST_FLAGGED:
+        if not labels.are_codes:
+            return series(own)
+        noun = sheet.words.row_noun(labels.name, is_plural=len(own) > 1)
+        return phrase("{noun} {labels}", noun=noun, labels=series(own))
+    named = [phrase("{number}", number=number) for number in numbers[:MOST_FLAGGED]]
+    if own:
+        pairs = zip(named, own, strict=True)
+        named = [phrase("{number} ({label})", number=n, label=label) for n, label in pairs]
     if len(numbers) > MOST_FLAGGED:
         first = series(named)
         return phrase("{count} rows (the first are {rows})", count=len(numbers), rows=first)

@@ -13,12 +13,13 @@ from stepsolver.document.maths import Mark, lay_out
 from stepsolver.engine.formula import Symbol
 from stepsolver.engine.rounding import UNLIMITED, places_of
 from stepsolver.engine.transform import Transform
-from stepsolver.locale.language import column_called, translated
+from stepsolver.locale.language import column_called, spoken, translated
 from stepsolver.model.letters import Letters
 from stepsolver.model.terms import Term
 from stepsolver.problem.dataset import At, Product, split_unit
 from stepsolver.problem.paper import Description, Paper
 from stepsolver.support.grammar import WIDE
+from stepsolver.writing.english import in_a_sentence, plural, singular
 
 CURRENCIES = "$€£¥₹₩"
 CENT = Decimal("0.01")
@@ -30,9 +31,7 @@ SCALED = re.compile(
     re.IGNORECASE,
 )
 PERIODS = ("year", "quarter", "month", "week", "day")
-SINGULARS = {"feet": "foot", "inches": "inch", "people": "person", "pence": "penny"}
-SINGULARS |= {name: name[:-1] for name in ("calories", "kilocalories", "cookies", "movies", "pies")}
-SINGULARS |= {"species": "species", "series": "series"}
+NO_NOUNS = ("name", "label", "obs", "code", "number", "row", "ref", "index")
 
 
 class Unit(Struct, frozen=True):
@@ -57,11 +56,7 @@ class Unit(Struct, frozen=True):
         if self.name[0] in CURRENCIES:  # as in £, or ₹ lakh
             minus, sign, rest = [Mark("−")] if figure < 0 else [], self.name[0], self.name[1:]
             return *minus, sign, figure.copy_abs(), *([Unbroken(rest)] if rest else [])
-        name = self.name
-        if figure == 1 and re.fullmatch(
-            r"[a-z]{3,}[^s]s|(?=.*[aeiou])[a-z]{2}[^s]s|" + "|".join(SINGULARS), name
-        ):
-            name = SINGULARS.get(name, re.sub(r"(?<=[^aeiou])ies$", "ys", name)[:-1])
+        name = singular(self.name) if figure == 1 and " " not in self.name else self.name
         is_joined = name[0] in "%°℃" or re.match(WIDE, name)
         return (figure, name) if is_joined else (figure, Unbroken(f" {name}"))
 
@@ -92,7 +87,8 @@ class Words:
         self.described, self._cases = paper.variables, paper.cases
         self.is_paper = bool(paper.parts)
         self.has_inference = has_inference  # whether the class has met tests
-        self._is_wide = paper.options.wide
+        self._is_wide, self._is_english = paper.options.wide, spoken() == "en"
+        self._wording = " ".join(paper.wording)
 
     def spelt(self, header: str) -> str:
         """An exam paper reads final_exam as two words. Names that the reader gave are ours."""
@@ -112,6 +108,19 @@ class Words:
     def cases(self) -> Phrase:
         """What the population is made of."""
         return (self._cases,) if self._cases else phrase("cases")
+
+    def row_noun(self, heading: str, is_plural: bool) -> Phrase:
+        """What goes before a row's label: its column's heading, if that is a noun."""
+        noun = re.sub(r"(?i)[ _](no\.?|number|id|code)$", "", heading)
+        noun = in_a_sentence(noun, self._wording) if self._is_english else noun
+        is_a_noun = re.fullmatch(r"[^\W\d]{3,}", noun) or re.match(WIDE, noun)
+        if not is_a_noun or noun.lower() in NO_NOUNS:
+            if not self._cases:
+                return phrase("rows") if is_plural else phrase("row")
+            return (self._cases if is_plural else singular(self._cases),)
+        if not (is_plural and self._is_english):
+            return (singular(noun),)
+        return (self._cases if singular(self._cases) == noun else plural(singular(noun)),)
 
     def unit(self, header: str) -> Unit:
         unit = "" if header in self.derived else self.described.get(header, Description()).unit

@@ -27,12 +27,7 @@ def _is_mentioned(column: Labels, paper: Paper) -> bool:
     if not names_people(column.name):
         return False
     reworded = rewording({column.name: _letters(column.by_number.values())}, _taken(paper))
-    return any(reworded(text) != text for text in _wording(paper))
-
-
-def _wording(paper: Paper) -> list[str]:
-    parts = (text for part in paper.parts for text in (*part.intro, *part.text, *part.answer))
-    return [paper.options.title or "", *paper.intro, *parts]
+    return any(reworded(text) != text for text in (paper.options.title or "", *paper.wording))
 
 
 def _taken(paper: Paper) -> set[str]:

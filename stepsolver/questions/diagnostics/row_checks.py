@@ -7,6 +7,7 @@ from stepsolver.document.draft import (
     Prose,
     Slots,
     Working,
+    capitalized,
     paragraph,
     phrase,
     pose,
@@ -186,12 +187,14 @@ def verdict(sheet: Sheet) -> Piece:
 
 
 def _outlier(sheet: Sheet, row: int) -> Phrase:
-    (number,) = row_numbers(sheet, [row])
+    named = named_rows(sheet, [row])
+    if not sheet.labels or sheet.labels.are_codes:
+        named = capitalized(named)
     if row not in pattern_of(sheet.model).strays:
-        return phrase("Row {n} is an outlier by this test.", n=number)
+        return phrase("{row} is an outlier by this test.", row=named)
     return phrase(
-        "Row {n} is an outlier: check it for a mistake before relying on the {noun}.",
-        n=number,
+        "{row} is an outlier: check it for a mistake before relying on the {noun}.",
+        row=named,
         noun=sheet.noun,
     )
 
