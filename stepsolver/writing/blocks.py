@@ -15,6 +15,7 @@ from stepsolver.document.draft import (
     RowTable,
     Square,
     Working,
+    capitalized,
     paragraph,
     phrase,
     pose,
@@ -234,7 +235,13 @@ def _groups(context: Context, model: Groups) -> list[Piece]:
         Working([first.mean]),
     ]
     for header, groups in model.groups.items():
-        head = [context.words.name(header), (), phrase("Rows"), phrase("Total"), phrase("Mean")]
+        head = [
+            capitalized(context.words.name(header)),
+            (),
+            phrase("Rows"),
+            phrase("Total"),
+            phrase("Mean"),
+        ]
         rows: list[list[Inline | Phrase]] = [
             [each.category, each.mean.name, each.size, each.total, Rounded(each.mean, "carried")]
             for each in groups.values()

@@ -11,6 +11,7 @@ from stepsolver.document.draft import (
     Results,
     Rounded,
     Working,
+    capitalized,
     paragraph,
     phrase,
     pose,
@@ -68,7 +69,7 @@ def solution(context: Context, model: Model) -> list[Piece]:
 
 def _outright(context: Context, model: Model) -> list[Piece]:
     rows: list[list[Inline | Phrase]] = [
-        [context.words.term(term), b.name, Rounded(b, "carried")]
+        [capitalized(context.words.term(term)), b.name, Rounded(b, "carried")]
         for term, b in model.solved.coefficients.items()
     ]
     return [

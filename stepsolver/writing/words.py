@@ -152,7 +152,9 @@ class Words:
         if called := self._called(header):
             return called
         stem, symbol = split_unit(self.spelt(header))[0], self.symbols.get(header)
-        return symbol if symbol and (letter_of(stem) == symbol or stem in ("x", "y")) else stem
+        if symbol and (letter_of(stem) == symbol or stem in ("x", "y")):
+            return symbol
+        return in_a_sentence(stem, self._wording) if self.is_paper and self._is_english else stem
 
     def is_lettered(self, header: str) -> bool:
         return isinstance(self.name(header), Symbol)

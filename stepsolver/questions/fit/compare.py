@@ -15,6 +15,7 @@ from stepsolver.document.draft import (
     Piece,
     Results,
     Slots,
+    capitalized,
     clauses,
     paragraph,
     phrase,
@@ -170,7 +171,10 @@ class CompareEquations(Comparison):
         pieces = _worked(pair, list(found.values()))
         head: list[Inline | Phrase] = [phrase("For"), *(b.name for _, b in found.values())]
         rows: list[list[Inline | Phrase]] = [
-            [pair.called(sheet), *(sheet.result(both[place]) for both in found.values())]
+            [
+                capitalized(pair.called(sheet)),
+                *(sheet.result(both[place]) for both in found.values()),
+            ]
             for place, sheet in enumerate(pair.sheets)
         ]
         pieces += [Results(head, rows)]

@@ -11,6 +11,7 @@ from stepsolver.document.draft import (
     Piece,
     Results,
     Slots,
+    capitalized,
     paragraph,
     phrase,
     pose,
@@ -60,7 +61,7 @@ class Scores(Ask):
             head = [phrase("Item"), phrase("Category"), phrase("Score"), phrase("Range")]
             rows: list[list[Inline | Phrase]] = [
                 [
-                    sheet.words.name(each.item.name),
+                    capitalized(sheet.words.name(each.item.name)),
                     category,
                     score,
                     *([(), ()] if code else [each.range, each.partial]),

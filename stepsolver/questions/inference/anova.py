@@ -6,6 +6,7 @@ from stepsolver.document.draft import (
     Phrase,
     Piece,
     Results,
+    capitalized,
     paragraph,
     phrase,
     pose,
@@ -123,7 +124,10 @@ def _each_variable(sheet: Sheet, found: list[Source]) -> list[Piece]:
             source.p,
         ]
         pieces += sheet.work(*lines, lead=[lead])
-    rows: Rows = [[sheet.words.name(s.variable.name), s.ss, s.size, s.ms, s.f, s.p] for s in found]
+    rows: Rows = [
+        [capitalized(sheet.words.name(s.variable.name)), s.ss, s.size, s.ms, s.f, s.p]
+        for s in found
+    ]
     return [*pieces, _table(sheet, [*rows, _residual_row(sheet)], has_total=False)]
 
 

@@ -8,6 +8,7 @@ from stepsolver.document.draft import (
     Phrase,
     Piece,
     Results,
+    capitalized,
     clauses,
     paragraph,
     phrase,
@@ -78,7 +79,7 @@ class Report(Ask):
 
 
 def _name(sheet: Sheet, term: Term | None) -> Phrase:
-    return sheet.words.term(term) if term else phrase("Intercept")
+    return capitalized(sheet.words.term(term)) if term else phrase("Intercept")
 
 
 def _equation(sheet: Sheet) -> Phrase:

@@ -3,7 +3,17 @@
 from decimal import Decimal
 
 from stepsolver.asks.ask import DATA, Ask
-from stepsolver.document.draft import Inline, Phrase, Piece, Results, paragraph, phrase, say, series
+from stepsolver.document.draft import (
+    Inline,
+    Phrase,
+    Piece,
+    Results,
+    capitalized,
+    paragraph,
+    phrase,
+    say,
+    series,
+)
 from stepsolver.document.reasons import why
 from stepsolver.model.correlations import HIGH_VIF, Correlations, correlations_of
 from stepsolver.writing.answers import Answer, Figure
@@ -103,7 +113,8 @@ def _inflation(sheet: Sheet, found: Correlations) -> list[Piece]:
     )
     how = phrase("A computer fits each of those.") if others[1:] else ()
     rows: list[list[Inline | Phrase]] = [
-        [sheet.words.term(term), found.shares[term], vif] for term, vif in found.factors.items()
+        [capitalized(sheet.words.term(term)), found.shares[term], vif]
+        for term, vif in found.factors.items()
     ]
     return [
         *sheet.work(found.shares[first], found.factors[first], lead=[paragraph(about, how)]),

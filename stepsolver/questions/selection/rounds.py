@@ -10,6 +10,7 @@ from stepsolver.document.draft import (
     Piece,
     Results,
     Slots,
+    capitalized,
     clauses,
     paragraph,
     phrase,
@@ -163,7 +164,7 @@ def each_round(
                 [phrase("Variable"), size, without, within, df, sheet.symbols["f"]],
                 [
                     [
-                        name(c.variable.name),
+                        capitalized(name(c.variable.name)),
                         Decimal(len(c.variable.terms)),
                         *(c.without.ss_residual, c.within.ss_residual, c.within.df, c.f),
                     ]

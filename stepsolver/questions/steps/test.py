@@ -8,6 +8,7 @@ from stepsolver.document.draft import (
     Piece,
     Results,
     Slots,
+    capitalized,
     paragraph,
     phrase,
     pose,
@@ -107,7 +108,7 @@ def _coefficients(sheet: Sheet, tested: Tested) -> Worked:
     ]
     rows: list[list[Inline | Phrase]] = [
         [
-            sheet.words.term(term) if term else phrase("Intercept"),
+            capitalized(sheet.words.term(term)) if term else phrase("Intercept"),
             *(model.estimate(term), model.se(term), tested[term][0].statistic, tested[term][0].p),
             *(tested[term][1].low, tested[term][1].high),
         ]
