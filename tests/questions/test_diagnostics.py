@@ -1,5 +1,6 @@
 """What a key concludes about a curve, the spread, normality and a power of y."""
 
+import random
 import re
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy import stats
 from statsmodels.stats.diagnostic import het_breuschpagan, linear_reset
 
 import stepsolver
-from stepsolver.model.diagnostics.normality import shapiro_francia
+from stepsolver.model.diagnostics.normality import shapiro_francia, skew_score
 
 # Kutner and others, Applied Linear Statistical Models, problems 3.15 and 3.16.
 SOLUTIONS = {
@@ -188,3 +189,22 @@ def test_a_curve_in_one_predictor_that_the_fitted_values_hide():
     answers, words = asked(table, "assumptions", stepsolver.multiple)
     assert answers["form"] is False and "Against Time: The residuals follow a curve" in words
     assert asked(table, "assess", stepsolver.multiple)[0] == {"is_good": False}
+
+
+@pytest.mark.parametrize(
+    ("error", "words", "least", "most"),
+    [
+        (lambda rng: rng.gauss(0, 9), "is skewed", 0, 4),
+        (lambda rng: rng.expovariate(0.1), "skewed to the right", 32, 40),
+        (lambda rng: -rng.expovariate(0.1), "skewed to the left", 32, 40),
+    ],
+)
+def test_a_box_plot_says_whether_it_is_symmetric(error, words, least, most):
+    rng, xs = random.Random(5), list(range(40))
+    tables = ({"x": xs, "y": [round(3 * x + error(rng)) for x in xs]} for _ in range(40))
+    assert least <= sum(words in asked(table, "plot box")[1] for table in tables) <= most
+
+
+def test_the_score_of_skewness_is_scipys():
+    values = [1, 2, 2, 3, 5, 8, 13, 21, 40]
+    assert skew_score(values) == pytest.approx(stats.skewtest(values).statistic)

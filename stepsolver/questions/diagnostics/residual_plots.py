@@ -14,7 +14,7 @@ from stepsolver.engine.ledger import Column
 from stepsolver.engine.numbers import Number
 from stepsolver.engine.rounding import in_full, round_to
 from stepsolver.model.diagnostics.influence import as_floats
-from stepsolver.model.diagnostics.normality import normal_scores
+from stepsolver.model.diagnostics.normality import FEWEST_FOR_SKEW, normal_scores, skew_score
 from stepsolver.model.diagnostics.residuals import box_of
 from stepsolver.model.terms import Term
 from stepsolver.problem.dataset import Item
@@ -23,6 +23,8 @@ from stepsolver.writing.sheet import Sheet
 Drawn = tuple[list[Piece], Plot]  # any working, and the plot
 FINE = 10**9  # floats are plotted to this many parts in one
 NOUGHT = Fraction(0)
+SKEWED = 1.96  # a normal score
+UNEVEN, LOPSIDED = Fraction(5, 4), 2  # one side of a box plot, over the other
 
 
 def values_of(column: Column) -> Values:
@@ -183,12 +185,34 @@ def box(sheet: Sheet) -> Drawn:
     return [about, table], plot
 
 
+def _symmetry(sheet: Sheet, five: list[Fraction]) -> Phrase:
+    """Skewed only where the plot looks it and chance does not explain it."""
+    residuals, (least, _, middle, _, most) = values_of(sheet.model.residual).integers, five
+    score = skew_score(residuals) if len(residuals) >= FEWEST_FOR_SKEW else 0
+    shorter, longer = sorted((middle - least, most - middle))
+    is_right = most - middle > middle - least
+    is_skewed = abs(score) > SKEWED and (score > 0) == is_right and longer > shorter * UNEVEN
+    sheet.conclude(is_skewed and (is_right, "skewed"))
+    side = phrase("right") if is_right else phrase("left")
+    if is_skewed:
+        return phrase("The plot is not symmetric: it is skewed to the {side}.", side=side)
+    if longer > shorter * LOPSIDED:
+        return phrase(
+            "The plot reaches further to the {side}, but chance could do that in so few rows, so "
+            "there is no clear skew.",
+            side=side,
+        )
+    return phrase("The plot is roughly symmetric.")
+
+
 def box_finding(sheet: Sheet) -> Phrase:
     five, beyond = _five_numbers(sheet)
     median = phrase("The median residual is {value}.", value=_in_figures(sheet, five)[2])
     strays = phrase("The number of residuals beyond the whiskers is {count}.", count=len(beyond))
     return paragraph(
-        median, strays if beyond else phrase("No residual lies beyond the whiskers.")
+        _symmetry(sheet, five),
+        median,
+        strays if beyond else phrase("No residual lies beyond the whiskers."),
     ).text
 
 
