@@ -12,6 +12,7 @@ from stepsolver.model.terms import Variable
 from stepsolver.writing.sentences import named_rows
 from stepsolver.writing.sheet import Sheet
 
+MOST_ADDED = 2  # variables that an equation is named by
 Both = tuple[Quantity, Quantity]  # the same quantity in each
 
 
@@ -95,6 +96,11 @@ class Pair(Struct):
         if (kind := _kind(sheet)) and _kind(other) not in ((), kind) and self.is_of_one_x:
             return kind
         if nested := self.nested():
+            if nested[1][MOST_ADDED:]:
+                is_larger = sheet is nested[0]
+                return (
+                    phrase("the larger equation") if is_larger else phrase("the smaller equation")
+                )
             added = series(sheet.words.name(each.name) for each in nested[1])
             if sheet is nested[0]:
                 return phrase("the equation with {added}", added=added)

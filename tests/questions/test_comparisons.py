@@ -143,3 +143,21 @@ def test_any_figures_of_the_smaller_equation_lead_to_the_test(cli, smaller):
     answers, words = compared(part, f'y = "Price"\nx = "Age"\n[given]\nn = 10\n{own}', 'text = "."')
     assert answers["is_better"] and f"is {large.compare_f_test(small)[1]:.7f})" in words
     assert "are all 0" not in " ".join(str(stepsolver.assignment("paper.toml")).split())
+
+
+@pytest.mark.parametrize(
+    ("other", "ask", "verdict"),
+    [
+        ("slope = 2.1, intercept = 5", "slope", "small: it is under a tenth"),
+        ("slope = 2.3, intercept = 5", "slope", "not large: it is less than one standard error"),
+        ("slope = 3.5, intercept = 5", "slope", "large: it is over a tenth"),
+        ("slope = 2, intercept = 7", "at 10", "small: it is less than a typical residual"),
+        ("slope = 2, intercept = 9", "at 10", "large: it is more than a typical residual"),
+    ],
+)
+def test_two_estimates_say_whether_their_gap_is_large(cli, other, ask, verdict):
+    Path("two.toml").write_text(
+        "given = { slope = 2, intercept = 5, se_slope = 0.4, residual_sd = 3, n = 20 }\n"
+        f'[[part]]\ngiven = {{ {other} }}\nask = "compare {ask}"\n'
+    )
+    assert f"The gap is {verdict}" in cli.prose("assignment", "two.toml")

@@ -1,5 +1,6 @@
 """Which of two equations is the better, and why."""
 
+from contextlib import suppress
 from fractions import Fraction
 
 from stepsolver.document.draft import (
@@ -14,6 +15,7 @@ from stepsolver.document.draft import (
 from stepsolver.engine.numbers import Number
 from stepsolver.engine.rounding import spell
 from stepsolver.model.inference import Claim
+from stepsolver.model.quantities import Lacking
 from stepsolver.model.terms import Variable, terms_of
 from stepsolver.model.undoing import error_in_own_units
 from stepsolver.questions.inference.coefficient import coefficient
@@ -100,3 +102,40 @@ def _in_own_units(pair: Pair) -> tuple[Sheet | None, Phrase]:
             "So {better} fits better, and should predict better.", better=pair.called(better)
         )
     return better, paragraph(caution, measured, verdict).text
+
+
+def gap_between(pair: Pair, both: Both) -> Phrase:
+    """Whether two estimates of one coefficient, or two predictions, are far apart."""
+    role = both[0].step.role
+    if role not in ("slope", "coef", "intercept", "prediction") or not all(q.defined for q in both):
+        return ()
+    is_alike = pair.first.y == pair.second.y or role == "prediction"
+    if not is_alike or pair.first.figure(both[0]) == pair.second.figure(both[1]):
+        return ()
+    gap, chance = abs(both[1].number - both[0].number), _uncertainty(pair, both)
+    is_slight = gap * Number.of(10) < abs(both[0].number)
+    is_within = chance is not None and gap < chance
+    if role == "prediction" and chance is not None:
+        pair.second.conclude(is_within)
+        if is_within:
+            return phrase("The gap is small: it is less than a typical residual.")
+        return phrase("The gap is large: it is more than a typical residual.")
+    pair.second.conclude(is_slight or is_within)
+    if is_slight:
+        return phrase("The gap is small: it is under a tenth of the first figure.")
+    if is_within:
+        return phrase("The gap is not large: it is less than one standard error.")
+    return phrase("The gap is large: it is over a tenth of the first figure.")
+
+
+def _uncertainty(pair: Pair, both: Both) -> Number | None:
+    """The smaller of the two standard errors or, for predictions, of the typical residuals."""
+    sizes = []
+    for sheet, estimate in zip(pair.sheets, both, strict=True):
+        model = sheet.model
+        with suppress(Lacking):
+            if estimate.step.role != "prediction":
+                sizes += [model.se(t) for t in model.owners if model.estimate(t) is estimate]
+            elif sheet.y == sheet.outcome:
+                sizes.append(model.residual_sd)
+    return min((each.number for each in sizes if each.defined), default=None)

@@ -28,7 +28,7 @@ from stepsolver.model.terms import INTERCEPT, terms_of
 from stepsolver.problem.dataset import At
 from stepsolver.problem.paper import label_among
 from stepsolver.questions.equation.find import QuantityName, quantity_called
-from stepsolver.questions.fit.choosing import by_a_test, by_fit
+from stepsolver.questions.fit.choosing import by_a_test, by_fit, gap_between
 from stepsolver.questions.prediction.predict import substitute
 from stepsolver.support.grammar import quoted
 from stepsolver.writing.answers import Answer, Listed, Verdict
@@ -219,7 +219,8 @@ class CompareFigures(Comparison):
             these=series(noun(pair.second, new) or (new.name,) for _, new in rows),
             **pair.posed,
         )
-        answer = paragraph(said, *dict.fromkeys(_reason(pair, both) for both in rows))
+        gap = () if rows[1:] else gap_between(pair, rows[0])
+        answer = paragraph(said, gap, *dict.fromkeys(_reason(pair, both) for both in rows))
         return Worked(prompt, pieces, [answer], _answers(found), is_in_words=True)
 
 
@@ -292,7 +293,7 @@ class ComparePredictions(Comparison):
         return Worked(
             phrase("Compare what {first} and {second} predict when {at}.", at=where, **pair.posed),
             pieces,
-            [paragraph(said, *cautions)],
+            [paragraph(said, gap_between(pair, both), *cautions)],
             _answers({"prediction": both}),
             is_in_words=True,
         )
