@@ -52,6 +52,7 @@ class Sums(Quantities):
         self.terms, self.response, self.y = terms, response, response.column
         self.is_centred = is_centred  # about the means, or else, with no intercept, about 0
         self.columns = [*(term.column for term in terms), self.y]
+        self.renumbered: set[Formula] = set()  # names that a reader needs the numbering for
         self.by_deviations = False  # from a table of deviations, where the means print exactly
 
     @property
@@ -75,17 +76,30 @@ class Sums(Quantities):
     def kind_of(self, quantity: Quantity) -> str:
         return "" if quantity.step.case else self.roles.get(quantity.step.role, [""])[0]
 
-    def mark(self, column: Column) -> str:
-        """What stands for the column in a subscript: its letter, or else its number."""
+    def own_mark(self, column: Column) -> str:
+        """Its letter, or else its number, with any category's."""
         symbol = symbol_of(column)
         is_numbered = symbol.base in "xX" and symbol.sub and column is not self.y
         return symbol.sub if is_numbered else symbol.base + symbol.sub
+
+    @cached_property
+    def is_renumbered(self) -> bool:
+        """Whether subscripts count the terms, since marks such as 1(2) are too heavy for them."""
+        return any("(" in self.own_mark(column) for column in self.columns)
+
+    def mark(self, column: Column) -> str:
+        """What stands for the column in a subscript."""
+        is_counted = self.is_renumbered and column is not self.y
+        return str(self.columns.index(column) + 1) if is_counted else self.own_mark(column)
 
     def ordered(self, a: Column, b: Column) -> Pair:
         return (a, b) if self.columns.index(a) <= self.columns.index(b) else (b, a)
 
     def name(self, role: str, *columns: Column) -> Symbol:
-        return self.symbols.of(role, *map(self.mark, columns))
+        name = self.symbols.of(role, *map(self.mark, columns))
+        if self.is_renumbered and any(column is not self.y for column in columns):
+            self.renumbered.add(name)
+        return name
 
     @found
     def n(self) -> Quantity:

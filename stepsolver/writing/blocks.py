@@ -16,6 +16,7 @@ from stepsolver.document.draft import (
     Square,
     Working,
     capitalized,
+    clauses,
     paragraph,
     phrase,
     pose,
@@ -30,6 +31,7 @@ from stepsolver.writing.solving import solution
 from stepsolver.writing.transcript import Transcript
 from stepsolver.writing.transforming import TABULATED_TERMS, rounded
 
+MOST_NUMBERED = 8  # terms that are each listed with their number
 MOST_SUMS = 10  # that each get a line of their own
 MOST_WRITTEN_OUT = 12  # rows, for one more total that is not worth a table
 
@@ -180,11 +182,29 @@ def _triangle(columns: list[Column], pairs: list[Pair], entry: Callable[..., Qua
     return Results([(), *columns], [[a, *(cell(a, b) for b in columns)] for a in rows])
 
 
-def naming(sums: Sums) -> Piece:
-    return pose(
-        "Each {s} is a sum of squares or products about the means. Its subscripts say whose.",
-        s=sums.symbols["matrix"],
+def numbering(sums: Sums, transcript: Transcript) -> Phrase:
+    """Which term each number in a subscript stands for, once."""
+    if not (sums.is_renumbered and transcript.is_new("numbering")):
+        return ()
+    each = clauses(
+        phrase("{number} stands for {x}", number=sums.mark(x), x=x) for x in sums.columns[:-1]
     )
+    if len(sums.terms) > MOST_NUMBERED:
+        first, second, *_ = sums.columns
+        return phrase(
+            "Subscripts number the terms in order: 1 is {first}, 2 is {second}, and so on.",
+            first=first,
+            second=second,
+        )
+    return phrase("In subscripts, {each}.", each=each)
+
+
+def naming(sums: Sums, transcript: Transcript) -> Piece:
+    said = phrase(
+        "Each {s} is a sum of squares or products about the means.", s=sums.symbols["matrix"]
+    )
+    whose = numbering(sums, transcript) or phrase("Its subscripts say whose.")
+    return paragraph(said, whose, on_worksheet=True)
 
 
 def _many_sums(context: Context, examples: list[Quantity]) -> list[Piece]:

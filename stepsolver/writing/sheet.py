@@ -87,8 +87,22 @@ class Sheet(Context):
     ) -> list[Piece]:
         if all(line in self.transcript or line.is_given for line in wanted):
             return []
-        if self.depth != "full":
-            return self._from_the_output(wanted, targets, lead, detail)
+        write = self._by_hand if self.depth == "full" else self._from_the_output
+        is_numbered = self.sums.is_renumbered and any(
+            line.name in self.sums.renumbered for line in self._pending(wanted, {})
+        )
+        pieces = write(wanted, targets, lead, detail)
+        if is_numbered and (said := blocks.numbering(self.sums, self.transcript)):
+            pieces.insert(0, Prose(said, on_worksheet=True))
+        return pieces
+
+    def _by_hand(
+        self,
+        wanted: Sequence[Quantity],
+        targets: Sequence[Quantity],
+        lead: Sequence[Piece],
+        detail: Detail,
+    ) -> list[Piece]:
         pieces, whole = self.transformed(), blocks.blocks_of(self)
         pieces += self._recall(wanted, whole)
         whole |= blocks.many_sums(self, self.transcript, self._pending(wanted, whole))

@@ -26,7 +26,20 @@ def symbols(asked: Asked) -> set[str]:
     if not isinstance(step := asked.value, Quantity) or asked.is_in_words:
         return set()
     is_a_sum = asked.sheet.is_line and re.fullmatch("s[xy]{1,2}", step.step.role)
-    return spellings(step.name) | ({step.step.role.capitalize()} if is_a_sum else set())
+    return (
+        spellings(step.name)
+        | _with_categories(asked, step)
+        | ({step.step.role.capitalize()} if is_a_sum else set())
+    )
+
+
+def _with_categories(asked: Asked, step: Quantity) -> set[str]:
+    """A sum as release 0.2.0 wrote it, such as S1(2),y, which stored answers may use."""
+    sums = asked.sheet.sums
+    if not (sums.is_renumbered and sums.kind_of(step) == "s"):
+        return set()
+    marks = [*map(sums.own_mark, sums.roles[step.step.role][1])]
+    return spellings(sums.symbols.of("centred", *marks)) if "(" in "".join(marks) else set()
 
 
 def term_of(asked: Asked) -> Term | None:

@@ -156,7 +156,7 @@ class SumsOfProducts(Ask):
         means, about = [*map(sums.mean, sums.columns)], [sums.s(*pair) for pair in sums.pairs]
         if len(about) <= blocks.MOST_SUMS:
             pieces += sheet.work(*means)
-        pieces += sheet.work(*about, lead=[blocks.naming(sums)])
+        pieces += sheet.work(*about, lead=[blocks.naming(sums, sheet.transcript)])
         return Worked(
             (), pieces, title=phrase("Find the means and the sums of squares and products")
         )

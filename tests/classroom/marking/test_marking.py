@@ -241,3 +241,10 @@ def test_only_a_critical_t_may_be_negative(cli):
     # The tables give t(8, 0.05) as 1.860, and F(1, 8, 0.05) as 5.318.
     assert verdicts(cli, "t_critical,f_critical", "-1.860,5.318", call) == ["correct"] * 2
     assert verdicts(cli, "f_critical", "-5.318", call) == ["wrong"]
+
+
+@pytest.mark.parametrize("heading", ["S1y", "S₁y", '"S1(2),y"', '"S₁₍₂₎,y"'])
+def test_a_sum_of_a_dummy_marks_by_its_number_or_its_category(cli, heading):
+    Path("sums.csv").write_text(f"student,{heading}\nA,-8.4\n", "utf-8")  # 228 − 3 × 788 / 10
+    (student,) = cli.json("dummy", "grades.csv", "--check", "sums.csv")["students"]
+    assert student["score"] == student["out_of"] == 1
