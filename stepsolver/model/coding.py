@@ -6,6 +6,8 @@ from itertools import product
 from math import prod
 from operator import mul
 
+from msgspec.structs import replace
+
 from stepsolver import limits
 from stepsolver.engine.formula import Formula, Symbol
 from stepsolver.engine.ledger import Column, Ledger
@@ -151,7 +153,7 @@ class Coder:
         item, baseline = self.sources.get(factor.header), None
         if isinstance(item, Item) and not others and len(terms) < len(item.categories):
             key = f"baseline_{list(self.layout).index(name) + 1}"
-            symbol = Symbol("x", f"{number}({item.baseline + 1})")
+            symbol = self._dummy_name(name, f"{number}({item.baseline + 1})")
             baseline = self.ledger.data(key, symbol, item.indicator(item.baseline), False)
         return Variable(name, number, terms, baseline)
 
@@ -167,6 +169,11 @@ class Coder:
         formula = reduce(mul, (element.column for element in elements))
         column = self._column(pieces, Symbol("x", sub), series, formula)
         return Term(label, name, self.places[pieces], column, sub, elements)
+
+    def _dummy_name(self, header: str, sub: str) -> Symbol:
+        """The item's own letter, with any category's number."""
+        letter = self.letters.symbols[header]
+        return replace(letter, sub=letter.sub + sub.lstrip("0123456789"))
 
     def _sub(self, name: str, pieces: Sequence[Piece], is_lone: bool) -> str:
         codes = [
@@ -199,7 +206,7 @@ class Coder:
         source, pieces = self.sources.get(factor.header), ((factor, category),)
         if isinstance(source, Item):
             is_lone = len(self.layout.get(source.name, ())) == 1
-            name = Symbol("x", self._sub(source.name, pieces, is_lone))
+            name = self._dummy_name(source.name, self._sub(source.name, pieces, is_lone))
             column = self._column(
                 pieces, name, source.indicator(source.categories.index(str(category)))
             )

@@ -35,7 +35,7 @@ def assign_letters(
     }
     xs, derived, heirs = _predictors(forms)
     ys = list({form.y.header: None for form in forms})
-    symbols = {name: symbol for name, symbol in chosen.items() if name not in items}
+    symbols = dict(chosen)
     from_headers = {}
     for name in (name for name in (*ys, *xs) if name not in derived):
         letter = letter_of(split_unit(name)[0])

@@ -147,10 +147,10 @@ class Words:
         return name if isinstance(name, str) else self.label(header, with_unit=False)
 
     def name(self, header: str) -> Inline:
-        if header in self.derived:
-            return self._derived(self.derived[header])
         if called := self._called(header):
             return called
+        if header in self.derived:
+            return self._derived(self.derived[header])
         stem, symbol = split_unit(self.spelt(header))[0], self.symbols.get(header)
         if symbol and (letter_of(stem) == symbol or stem in ("x", "y")):
             return symbol

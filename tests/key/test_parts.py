@@ -224,3 +224,13 @@ def test_an_interaction_in_words_and_in_means():
 def test_a_text_plot_says_when_marks_are_shared(last, is_shared):
     key = str(stepsolver.simple([1, 4, 9, 9.01], [20, 50, 70, last], ask="plot points"))
     assert ("more than one row" in key) == is_shared
+
+
+def test_a_coded_column_keeps_its_letter(cli):
+    Path("coded.toml").write_text(
+        'table = """\nYear,Shop,Sales\n2016,Old,5\n2017,New,9\n2018,Old,8\n2019,New,14\n'
+        '2020,Old,10\n"""\nx = ["Year - 2015", "Shop"]\nask = "equation"\n[variables]\n'
+        '"Year-2015" = { letter = "t" }\nShop = { letter = "g" }\n'
+    )
+    key = cli.prose("assignment", "coded.toml")
+    assert "t is year − 2015, g is 1 when shop is New" in key

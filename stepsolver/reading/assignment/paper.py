@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from stepsolver import limits
 from stepsolver.courses.symbols import letter_of
 from stepsolver.errors import Fault, Faults, OptionError
-from stepsolver.problem.dataset import Dataset, Summary, folded, split_unit
+from stepsolver.problem.dataset import Dataset, Summary, folded, split_unit, squeezed
 from stepsolver.problem.options import DECLARED, METHODS, Options, check_choice
 from stepsolver.problem.paper import Description, Paper, Part, label_among, part_label
 from stepsolver.reading.assignment.equations import Equations
@@ -207,6 +207,8 @@ def _variables(
         faults.found.append(Fault(message, field="[variables]", is_in_the_data=False))
         return {}
     headers = list({name: None for each in problems for name in (*each.x_names, each.y_name)})
+    factors = (f for each in problems for x in (*each.form.xs, (each.form.y,)) for f in x)
+    headers += dict.fromkeys(factor.name for factor in factors if factor.transform)
     described: dict[str, Description] = {}
     for name, details in table.items():
         with faults.at(f"[variables], {quoted(name)}"):
@@ -223,7 +225,7 @@ def _variables(
 
 
 def _header(name: str, headers: list[str], main: Dataset | Summary) -> str:
-    for form in (str, folded, lambda text: folded(split_unit(text)[0])):
+    for form in (str, folded, squeezed, lambda text: folded(split_unit(text)[0])):
         if len(matches := [header for header in headers if form(header) == form(name)]) == 1:
             return matches[0]
     if isinstance(main, Summary) and name in ("x", "y"):
