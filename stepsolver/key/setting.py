@@ -49,7 +49,9 @@ def _rows_used(part: Part, sheet: Sheet, before: Sheet, key: Key) -> list[Piece]
         return []
     rows, count = sheet.dataset.row_numbers, len(sheet.dataset.row_numbers)
     if before.dataset and [*rows] == [*before.dataset.row_numbers]:
-        return []
+        is_second = sheet is not main and sum(each.sheet is before for each in key.parts) == 1
+        is_unclear = is_second and count < len(main.dataset.row_numbers) and not part.text
+        return [KeyOnly([], _left_out_before(sheet, key))] if is_unclear else []
     kept = {*rows} if sheet is not main else None
     if kept and (left := [k for k, n in enumerate(main.dataset.row_numbers) if n not in kept]):
         without = paragraph(

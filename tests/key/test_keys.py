@@ -1,5 +1,6 @@
 """What the keys say. Figures are from the sources named in sample_data/README.md."""
 
+import re
 import itertools
 import json
 import random
@@ -160,10 +161,10 @@ def test_a_lone_item_with_many_categories_goes_by_its_means(count, by_means):
     assert solution["coef:g=kind 2"] == pytest.approx(means[2] - means[0])
 
 
-def test_a_subscript_names_its_own_variable(cli):
-    key = cli.key("dummy", "clubs.csv")
-    assert "S₂₍₂₎,₂₍₂₎ = Σx₂₍₂₎²" in key
-    assert "S₃₃" not in key
+def test_subscripts_count_the_terms_and_say_so_once(cli):
+    key = cli.prose("dummy", "clubs.csv")
+    assert key.count("1 stands for x₁₍₂₎, 2 stands for x₁₍₃₎ and 3 stands for x₂₍₂₎") == 1
+    assert "S₃₃ = Σx₂₍₂₎²" in key and not re.search("S.₍", key)
 
 
 def answer(solution):

@@ -60,8 +60,8 @@ def test_fewer_places_round_the_answer_and_not_its_working(cli):
     back = stats.linregress(TABLE["Mark"], TABLE["Hours"])
     key = prose(paper('ask = "inverse 60"\ndecimals = 0'))
     estimate = back.intercept + 60 * back.slope
-    assert f"{estimate:.3f} Answer: When Mark is 60," in key
-    assert f"the predicted value of Hours is {estimate:.0f}." in key
+    assert f"{estimate:.3f} Answer: When mark is 60," in key
+    assert f"the predicted value of hours is {estimate:.0f}." in key
     assert f"{back.slope:.3f}y" in key
 
 
@@ -87,7 +87,7 @@ def test_a_column_that_a_part_uses_is_not_called_unused(cli):
 def test_a_part_says_that_its_equation_has_an_interaction(cli):
     wider = 'ask = "find f"\nx = ["Area", "Age", "Area:Age"]'
     key = prose(paper('ask = "equation"', wider, head='data = "flats.csv"\n'))
-    assert "on Area, Age and the interaction of Area and Age." in key
+    assert "on area, age and the interaction of area and age." in key
 
 
 @pytest.mark.parametrize(
@@ -132,7 +132,7 @@ def test_a_test_agrees_with_its_interval(past):
 def test_a_trend_is_from_one_year_to_the_next(sign, way):
     table = {"Year": [2001, 2002, 2004], "Cost ($)": [50, 50 + sign * 2, 50 + sign * 7]}
     words = asked(table, "interpret slope")[1]
-    assert words == f"From one year to the next, the predicted Cost {way} by $2.36."
+    assert words == f"From one year to the next, the predicted cost {way} by $2.36."
 
 
 def test_the_table_of_residuals_brings_no_leverage_from_an_unseen_check():
@@ -216,7 +216,7 @@ def test_an_interaction_in_words_and_in_means():
     }
     settings = {"x": ["Fuel", "Brand", "Fuel:Brand"], "ask": ["test Fuel:Brand", "plot means"]}
     key = prose(stepsolver.dummy(table, **settings))
-    assert "that the effect of Fuel on Power depends on Brand." in key
+    assert "that the effect of fuel on power depends on brand." in key
     assert "| A | 6.5 | 3.5 | | B | 8.5 | 5 | | C | 4.5 | 7 |" in key
 
 
@@ -233,4 +233,4 @@ def test_a_coded_column_keeps_its_letter(cli):
         '"Year-2015" = { letter = "t" }\nShop = { letter = "g" }\n'
     )
     key = cli.prose("assignment", "coded.toml")
-    assert "t is year − 2015, g is 1 when shop is New" in key
+    assert "t is year - 2015, g is 1 when shop is New" in key

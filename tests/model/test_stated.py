@@ -78,7 +78,7 @@ def test_a_partial_f_from_two_stated_fits(cli, figure):
 def test_a_predictor_that_is_0_or_1():
     given = "intercept=1,coef:Area=0.07,coef:Lift=0.5"
     assert (
-        "When Lift is 1, the predicted Price is 0.5 higher"
+        "When lift is 1, the predicted price is 0.5 higher"
         in of("interpret Lift", given, categorical="Lift")[1]
     )
 

@@ -186,7 +186,7 @@ def test_each_group_has_its_own_slope():
 def test_a_power_is_never_held_fixed(sign, word):
     table = {"Age": [1, 2, 3, 5, 8], "y": [sign * (x - 4) ** 2 for x in (1, 2, 3, 5, 8)]}
     said = asked(table, "interpret Age", stepsolver.multiple, x=["Age", "Age^2"])[1]
-    assert f"The curve is {word} where Age is 4." in said
+    assert f"The curve is {word} where age is 4." in said
     assert "held fixed" not in said
 
 

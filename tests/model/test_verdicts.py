@@ -234,7 +234,7 @@ def test_with_no_range_no_prediction_is_vouched_for():
 @pytest.mark.parametrize(
     ("table", "given", "words"),
     [
-        ({"Dose (mg)": [4, 2, 9], "Effect": [3, 1, 8]}, None, "for Dose from 2 mg to 9 mg."),
+        ({"Dose (mg)": [4, 2, 9], "Effect": [3, 1, 8]}, None, "for dose from 2 mg to 9 mg."),
         (None, "slope=2,intercept=1,min_x=3,max_x=7", "for x from 3 to 7."),
         (None, "slope=2,intercept=1,mean_x=10,sx=1.5", "from about 7.0 to 13.0."),
         (None, "slope=2,intercept=1", "which is not given"),

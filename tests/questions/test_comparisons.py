@@ -46,7 +46,7 @@ def test_the_better_of_two_predictors(cli, first, second):
         f'x = "{second}"\nask = "compare"', f'data = "flats.csv"\nx = "{first}"'
     )
     assert answers["r_squared"] == pytest.approx([*shares.values()])
-    assert f"So the regression on {max(shares, key=shares.get)} fits better" in words
+    assert f"So the regression on {max(shares, key=shares.get).lower()} fits better" in words
 
 
 @pytest.mark.parametrize("row", [3, 6])

@@ -29,7 +29,7 @@ def line_with(errors, power=1):
 
 def test_box_and_cox_as_published():
     answers, words = asked(SOLUTIONS, "transform -0.2, -0.1, 0, 0.1, 0.2")
-    assert answers == {"power": 0} and "try the logarithm of Strength" in words
+    assert answers == {"power": 0} and "try the logarithm of strength" in words
     key = str(stepsolver.simple(SOLUTIONS, ask="transform -0.2,-0.1,0,0.1,0.2"))
     sums = [float(row.split("|")[2]) for row in key.splitlines() if re.match(r"\| +−?0", row)]
     assert sums == pytest.approx([0.1235, 0.0651, 0.0390, 0.0440, 0.0813], abs=6e-5)
@@ -37,7 +37,7 @@ def test_box_and_cox_as_published():
 
 @pytest.mark.parametrize(
     ("power", "best", "advice"),
-    [(1, 1, "leave Effect as it is"), (2, 0.5, "the square root"), (-1, -1, "the reciprocal")],
+    [(1, 1, "leave effect as it is"), (2, 0.5, "the square root"), (-1, -1, "the reciprocal")],
 )
 def test_the_power_that_undoes_the_data(power, best, advice):
     answers, words = asked(line_with(np.random.default_rng(1).normal(size=30), power), "transform")
@@ -129,7 +129,7 @@ def test_a_whisker_reaches_one_and_a_half_boxes(last, beyond):
 
 def test_a_plot_of_the_points_gives_no_line_away():
     key = str(stepsolver.simple(SOLUTIONS, ask="plot points"))
-    assert "has Time on the horizontal axis" in key and "line" not in key.split("(a)")[1]
+    assert "has time on the horizontal axis" in key and "line" not in key.split("(a)")[1]
 
 
 @pytest.mark.parametrize("fault", [None, "form", "spread", "normality"])
@@ -187,7 +187,7 @@ def test_a_curve_in_one_predictor_that_the_fitted_values_hide():
     assert linear_reset(sm.OLS(y, sm.add_constant(xs)).fit(), power=2, use_f=True).pvalue > 0.05
     table = {"Heat": xs[:, 0], "Time": xs[:, 1], "Yield": y.round(2)}
     answers, words = asked(table, "assumptions", stepsolver.multiple)
-    assert answers["form"] is False and "Against Time: The residuals follow a curve" in words
+    assert answers["form"] is False and "Against time: The residuals follow a curve" in words
     assert asked(table, "assess", stepsolver.multiple)[0] == {"is_good": False}
 
 

@@ -92,7 +92,7 @@ def test_a_coefficient_against_any_value(name, sign, value, claim, course, signi
     )
     key, no = " ".join(str(solution).split()), "" if significant else "not "
     side = {">": "above t*", "<": "below −t*", "!=": "above t*"}[sign]
-    assert f"t is {no}{side} and the p-value is {no}below" in key
+    assert f"t is {no}{side}. Answer:" in key and key.count("reject") == 1
     assert re.search(rf"There is {'' if significant else 'not enough '}evidence [^:]*{claim}", key)
 
 
@@ -106,7 +106,7 @@ def test_a_category_against_its_baseline(sign, word):
     theirs = stats.ttest_ind(table["Effect"][4:], table["Effect"][:4], alternative=SIDES[sign])
     answers, words = asked(table, f"test Club=Yes {sign} 0", stepsolver.dummy)
     assert answers["p"] == close(theirs.pvalue)
-    assert f"is {word} when Club is Yes than when Club is No" in words
+    assert f"is {word} when club is Yes than when club is No" in words
 
 
 PAIRS = {"Dose": [3, 5, 6, 9, 11, 12, 15, 16, 20], "Effect": [7, 4, 11, 9, 16, 10, 19, 14, 21]}
@@ -141,7 +141,7 @@ def test_the_covariance_partial_determination_and_standardized_coefficients():
     assert [*asked(frame, "partial", stepsolver.multiple)[0].values()] == pytest.approx([*shares])
     answers, words = asked(frame, "standardized", stepsolver.multiple)
     assert [*answers.values()] == pytest.approx([*fit.params[1:]])
-    assert f"largest in size is that of {fit.params.abs().idxmax()}" in words
+    assert f"largest in size is that of {fit.params.abs().idxmax().lower()}" in words
 
 
 @pytest.mark.parametrize("level", [5, 40])
@@ -150,7 +150,7 @@ def test_results_in_the_usual_form(level):
     fit = smf.ols("Effect ~ Mass + Dose", frame).fit()
     answers, words = asked(frame, f"summary at {level}%", stepsolver.multiple)
     assert [*answers.values()] == pytest.approx(np.column_stack([fit.params, fit.bse]).ravel())
-    assert f"{fit.params['Dose']:.3f} ({fit.bse['Dose']:.3f}) × Dose" in words
+    assert f"{fit.params['Dose']:.3f} ({fit.bse['Dose']:.3f}) × dose" in words
     significant = " and ".join(name for name in ("Mass", "Dose") if fit.pvalues[name] < level / 100)
     assert f"is significant for {significant}." in words
 

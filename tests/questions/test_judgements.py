@@ -25,9 +25,9 @@ def with_r(r):
 @pytest.mark.parametrize(
     ("r", "words"),
     [
-        (0.81, ("is positive", "higher values of Effect", "is strong")),
+        (0.81, ("is positive", "higher values of effect", "is strong")),
         (0.79, ("is moderate",)),
-        (-0.51, ("is negative", "lower values of Effect", "is moderate")),
+        (-0.51, ("is negative", "lower values of effect", "is moderate")),
         (-0.49, ("is weak",)),
     ],
 )
@@ -41,7 +41,7 @@ def test_a_curve_and_an_outlier_are_described():
     table = with_r(0.99)
     assert "no clear outliers" in asked(table, "describe")[1]
     table["Effect"][2] = 70
-    assert "misses row 3 by a long way. In row 3, Dose is 3" in asked(table, "describe")[1]
+    assert "misses row 3 by a long way. In row 3, dose is 3" in asked(table, "describe")[1]
 
 
 def test_a_stated_slope_has_a_direction():
@@ -121,12 +121,12 @@ def test_stating_the_hypotheses_leaves_the_working_to_the_test():
     key = str(stepsolver.simple(with_r(0.5), ask=["state slope > 0", "test slope > 0"]))
     stated, _, tested = key.partition("\n(b)")
     assert "β > 0" in stated and "Σ" not in stated
-    assert "Sxx = " in tested and "assumes" in tested
+    assert "Sxx = " in tested and "assumes" not in tested
 
 
 def test_the_roles_of_the_variables():
     words = asked(with_r(0.5), "variables", x="Effect", y="Dose")[1]
-    assert "(independent) variable is Effect. The response (dependent) variable is Dose" in words
+    assert "(independent) variable is effect. The response (dependent) variable is dose" in words
 
 
 def test_a_prediction_beside_an_outlier_is_less_reliable():
@@ -142,7 +142,7 @@ def test_a_residual_beside_s(observed, is_unusual):
     given = "intercept=10,slope=2,residual_sd=5.5"
     words = asked(None, f"residual {observed} at 5", given=given)[1]
     assert ("more than twice s" in words) == is_unusual
-    assert ("above average" in words) == (observed > 20)
+    assert ("underestimates" in words) == (observed > 20)
 
 
 @pytest.mark.parametrize(("r", "is_weak"), [(0.49, True), (0.51, False)])

@@ -107,16 +107,16 @@ def test_interpret_a_step(sign, verb):
     table = {"Dose (mg)": SMALL["Dose"], "Pulse (bpm)": [sign * y for y in SMALL["Effect"]]}
     answers, words = asked(table, "interpret slope per 5")
     assert answers == {"change": sign * 13}
-    assert words == f"For each increase of 5 mg in Dose, the predicted Pulse {verb} by 13 bpm."
+    assert words == f"For each increase of 5 mg in dose, the predicted pulse {verb} by 13 bpm."
 
 
 @pytest.mark.parametrize(
     ("x", "y", "words"),
     [
-        ("Distance (100 km)", "Fare (£)", "100 km in Distance, the predicted Fare rises by £2.60."),
-        ("Time (hours)", "Mark (%)", "1 hour in Time, the predicted Mark rises by 2.6 percentage"),
-        ("Adverts", "Profit (₹ lakh)", "the predicted Profit rises by ₹2.6 lakh."),
-        ("Adverts", "Sales ($1000s)", "predicted value of Sales rises by 2.6 ($2600)."),
+        ("Distance (100 km)", "Fare (£)", "100 km in distance, the predicted fare rises by £2.60."),
+        ("Time (hours)", "Mark (%)", "1 hour in time, the predicted mark rises by 2.6 percentage"),
+        ("Adverts", "Profit (₹ lakh)", "the predicted profit rises by ₹2.6 lakh."),
+        ("Adverts", "Sales ($1000s)", "predicted value of sales rises by 2.6 ($2600)."),
         ("third_exam", "final_exam", "1 in third exam, the predicted final exam rises by 2.6."),
     ],
 )
@@ -196,7 +196,7 @@ def test_analysis_of_variance(seed):
     answers, words = asked(table, "anova", stepsolver.dummy, confidence=70)
     assert answers == pytest.approx(expected, rel=1e-5)
     significant = re.search(r"effect is significant for (.*?\))\.", words)
-    assert re.findall(r"(\w+ \d) \(", significant[1] if significant else "") == [
+    assert re.findall(r"(\w+ \d) \(", significant[1].title() if significant else "") == [
         name for name in names if expected.get(f"p:{name}", 1) < 0.3
     ]
 
@@ -218,7 +218,7 @@ def test_a_balanced_design_goes_by_its_means(seed):
 def test_each_group_has_its_line():
     table = {"Age": [1, 2, 3, 1, 2, 3], "Sex": [*"FFFMMM"], "Effect": [3, 5, 7, 8, 10, 12]}
     words = asked(table, "equation", stepsolver.dummy)[1]
-    assert "When Sex is F: ŷ = 1 + 2x₁ When Sex is M: ŷ = 6 + 2x₁" in words
+    assert "When sex is F: ŷ = 1 + 2x₁ When sex is M: ŷ = 6 + 2x₁" in words
 
 
 def test_selection_changes_no_later_part():
@@ -244,7 +244,7 @@ def test_a_part_works_only_what_it_needs(ask, unneeded):
 
 def test_parts_come_first_and_a_repeated_name_is_numbered(cli):
     key = cli.key("simple", "data.csv", "--ask", "find r", "--predict", 15, "--show", "fit")
-    assert key.index("(a) Find") < key.index("Measure the fit") < key.index("Predict Attitude")
+    assert key.index("(a) Find") < key.index("Measure the fit") < key.index("Predict attitude")
     assert "Step 1" not in key
 
 

@@ -60,7 +60,7 @@ def test_an_interaction_leaves_with_its_variable():
     alone = [blocks_of(table)["V1"]]
     f, _, _ = fit(table, [*alone, dummies, crossed]).compare_f_test(fit(table, alone))
     assert solution["partial_f:Kind,V1:Kind"] == ten_digits(f)
-    assert "takes the interaction of V1 and Kind with it" in " ".join(str(solution).split())
+    assert "takes the interaction of V1 and kind with it" in " ".join(str(solution).split())
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -30,7 +30,7 @@ def test_the_sample_in_its_own_words(cli):
     assert f"w ≈ {intercept:.0f} − {-slope:.2f}t" in key
     assert "For each increase of 1°C in the temperature" in key
     assert f"the takings falls by £{-slope:.2f}." in key
-    assert f"£{intercept + 18 * slope:.1f}0." in key
+    assert f"£{intercept + 18 * slope:.2f}." in key
     assert (
         "(e) Estimate the takings at 18°C and at 35°C. Comment on each estimate. [4 marks]" in key
     )
@@ -101,7 +101,7 @@ def test_given_figures_with_names(cli):
         '[variables]\nWeight = { unit = "kg" }\n[[part]]\nask = "predict 145.9"\nlabel = "2a"\n'
     )
     key = cli.prose("assignment", name)
-    assert "(2a) Predict Weight" in key
+    assert "(2a) Predict weight" in key
     assert f"is {-350.3 + 3.7455 * 145.9:.3f} kg" in key
 
 
@@ -176,7 +176,7 @@ def test_names_of_rows_are_printed_only_when_asked_for(cli):
     data = "Pupil,x,y\nAda,1,3\nBen,2,7\nCem,3,5\nDee,4,11\n"
     assert "Ben" not in cli.key("simple", "-", "--ask", "residuals", input=data)
     key = cli.key("simple", "-", "--ask", "residual Ben", "--labels", "Pupil", input=data)
-    assert "Find the residual for row 2 (Ben)." in key
+    assert "Find the residual for Ben." in key
     assert calculator.tables(key)[0][2][:3] == ["2", "Ben", "2"]
 
 

@@ -25,8 +25,8 @@ def test_every_template_is_a_literal():
 def test_money_below_nought_and_its_pence():
     table = {"Frost": [-7, -4, -3, 0, 2], "Balance (£)": [-12.5, -3.2, -8.1, 1.4, -0.6]}
     solution = stepsolver.simple(table, ask="residual 3")
-    assert "Balance is −£8.10." in " ".join(str(solution).split())
-    assert "Balance is -£8.10." in " ".join(solution.render("text", ascii=True).split())
+    assert "balance is −£8.10." in " ".join(str(solution).split())
+    assert "balance is -£8.10." in " ".join(solution.render("text", ascii=True).split())
 
 
 @pytest.mark.parametrize(
@@ -53,4 +53,4 @@ def test_money_below_nought_and_its_pence():
 )
 def test_a_variables_letter_is_no_unit(header, step):
     words = asked({header: [2, 3, 7], "Cost": [1, 5, 6]}, "interpret slope")[1]
-    assert words.startswith(f"For each increase of {step} in {header.split()[0]},")
+    assert words.startswith(f"For each increase of {step} in {header.split()[0].lower()},")
