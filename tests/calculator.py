@@ -20,7 +20,7 @@ TABLES = {
     r"P\(\|Z\| >= \|(.*)\|\)": lambda z: 2 * stats.norm.sf(abs(z)),
     r"P\(Z >= (.*)\)": stats.norm.sf,
     r"t\((.*), (.*)\)": lambda df, tail: stats.t.isf(tail, df),
-    r"F\((.*), (.*), (.*)\)": lambda df1, df2, tail: stats.f.isf(tail, df1, df2),
+    r"F\((.*), (.*)[,;] (.*)\)": lambda df1, df2, tail: stats.f.isf(tail, df1, df2),
     r"P\(F\((.*), (.*)\) >= (.*)\)": lambda df1, df2, f: stats.f.sf(f, df1, df2),
 }
 
@@ -72,7 +72,9 @@ def work_out(side):
     return value
 
 
-def look_up(side):
+def look_up(side, line):
+    if re.search(r"t\((φ|phi)", line) and (match := re.fullmatch(r"(t\(.*), (.*)\)", side)):
+        side = f"{match[1]}, ({match[2]}) / 2)"  # Nagata's table takes both tails
     for pattern, function in TABLES.items():
         if match := re.fullmatch(pattern, side):
             arguments = [work_out(text) for text in match.groups()]
@@ -123,7 +125,7 @@ def check(key):
                     assert gives(value, result, in_figures), line
                     assert carried is None or gives_carried(value, carried, in_figures), line
                     checked += 1
-                elif (value := look_up(side)) is not None:
+                elif (value := look_up(side, line)) is not None:
                     last = Decimal(result).normalize() if in_figures else Decimal(result)
                     half = 10.0 ** last.as_tuple().exponent / 2
                     assert abs(value - float(result)) <= half + abs(value) * 1e-6, line

@@ -50,6 +50,7 @@ CHOICES: dict[str, tuple[object, ...] | range] = {
     "rough_percent": (True, False),
     "rank_ties": ("pearson", "corrected"),
     "rank_table": (True, False),
+    "two_tailed_tables": (True, False),
     "multiple_r": (True, False),
     "slope_error": ("variance", "sxx", "sx"),
     "working": WORKINGS,
@@ -72,6 +73,7 @@ class Course(Struct, frozen=True):
     rank_ties: str  # how Spearman's coefficient allows for ties
     rank_table: bool  # Spearman's coefficient is held to the table, with ties too
     multiple_r: bool  # the step of the fit gives R too
+    two_tailed_tables: bool  # t is looked up by the area in both tails
     slope_error: str  # what the slope's standard error is written in
     paper: str
     names: Mapping[str, str]

@@ -60,6 +60,7 @@ def letter_of(text: str) -> Symbol | None:
 class Symbols(Struct, frozen=True):
     patterns: Mapping[str, str]
     chosen: frozenset[Symbol] = frozenset()  # the letters that the teacher gave her variables
+    has_two_tailed_tables: bool = False  # t(φ, P) takes both tails, and F is F(1, 8; P)
     x: str = "x"  # the marks of the line's variables, as in byx
     y: str = "y"
     used: set[Symbol] = set()  # so that a header's letter can give way

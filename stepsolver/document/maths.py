@@ -184,7 +184,7 @@ def _sum(terms: tuple[tuple[int, Formula], ...], speller: Speller | None) -> Row
 def _call(template: str, arguments: list[Row]) -> Row:
     row: list[Node] = []
     for slot, sign, letter, other in re.findall(
-        r"\{(\d)\}| ([≥≤]) |([A-Za-z]|χ²)|(, |.)", template
+        r"\{(\d)\}| ([≥≤]) |([A-Za-z]|χ²)|([,;] |.)", template
     ):
         if slot:
             row += arguments[int(slot)]

@@ -55,6 +55,11 @@ def t_critical(df: Number, tail: Number) -> Number:
         return _result(_critical(*_halves(Number.of(1), df), 2 * _decimal(tail)).sqrt())
 
 
+def t_two_tailed(df: Number, tail: Number) -> Number:
+    """The point with this area beyond it, in both tails together."""
+    return t_critical(df, tail / Number.of(2))
+
+
 def chi_tail(df: Number, x: Number) -> Number:
     if x.fraction < 0 or df.fraction <= 0:
         raise NoValue

@@ -83,7 +83,7 @@ def _with_free_letters(paper: Paper, course: Course, manner: Manner, spare: int 
         chosen, refused = {}, {*paper.problem.x_names, paper.problem.y_name}
     while True:
         letters = assign_letters(problems, chosen, refused, paper.options.method == "simple")
-        symbols = Symbols(course.symbols, frozenset(chosen.values()))
+        symbols = Symbols(course.symbols, frozenset(chosen.values()), course.two_tailed_tables)
         key = _Worker(paper, course, symbols, letters, spare).work(manner)
         for name, letter in chosen.items():
             if letter in symbols.used and not manner.is_complete:

@@ -74,14 +74,24 @@ def tail_for(model: Model, level: Decimal, side: int = 0) -> Quantity:
     )
 
 
-def t_point(model: Model, df: Formula, tail: Formula) -> Formula:
+def t_point(model: Model, df: Formula, level: Decimal, side: int = 0, shared: bool = False) -> Call:
+    """As the course's table is entered. A `shared` level is split among all the rows."""
     model.symbols.reserve("t_distribution")
-    return Call("t({0}, {1})", distributions.t_critical, (df, tail))
+    area: Formula = tail_for(model, level, side)
+    function = distributions.t_critical
+    if model.symbols.has_two_tailed_tables:
+        area, function = 2 * area if side else alpha_for(model, level), distributions.t_two_tailed
+    return Call("t({0}, {1})", function, (df, area / model.sums.n if shared else area))
+
+
+def f_point(model: Model, df1: Formula, df2: Formula, level: Decimal) -> Call:
+    template = "F({0}, {1}; {2})" if model.symbols.has_two_tailed_tables else "F({0}, {1}, {2})"
+    return Call(template, distributions.f_critical, (df1, df2, alpha_for(model, level)))
 
 
 def t_critical(model: Model, level: Decimal, side: int = 0) -> Quantity:
     def find() -> Quantity:
-        point = t_point(model, model.df_residual, tail_for(model, level, side))
+        point = t_point(model, model.df_residual, level, side)
         return model.let("t_critical", point, undefined=Undefined.NO_FREEDOM)
 
     return model.once(("t_critical", level, bool(side)), find)
@@ -178,7 +188,7 @@ def test_model(model: Model, level: Decimal) -> Test:
     model.require("f", "n")
     f, alpha = f_statistic(model), alpha_for(model, level)
     degrees = model.term_count, model.df_residual
-    point = Call("F({0}, {1}, {2})", distributions.f_critical, (*degrees, alpha))
+    point = f_point(model, *degrees, level)
     critical = model.once(
         ("f_critical", level),
         lambda: model.let("f_critical", point, undefined=Undefined.NO_FREEDOM),
@@ -192,7 +202,7 @@ def f_test(model: Model, f: Quantity, df1: Formula, df2: Formula, level: Decimal
 
     def find() -> Test:
         alpha, step = alpha_for(model, level), f.step
-        point = Call("F({0}, {1}, {2})", distributions.f_critical, (df1, df2, alpha))
+        point = f_point(model, df1, df2, level)
         critical = model.ledger.let(
             model.step(f"critical_{step.role}", step.term),
             model.symbols["f_critical"],

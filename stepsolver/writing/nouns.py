@@ -146,6 +146,17 @@ def explanation(context: Context, transcript: Transcript, line: Quantity) -> lis
 
 def _critical_t(context: Context, line: Quantity, *arguments: object) -> Piece:
     tail = arguments[1]
+    if context.course.two_tailed_tables:
+        said = phrase(
+            "At the {level} level, {alpha} is {value}. A table of {t} takes the area in both tails "
+            "together.",
+            level=context.significance,
+            alpha=context.symbols["alpha"],
+            value=(1 - context.level / 100).normalize(),
+            t=context.symbols["t_distribution"],
+        )
+        doubled = phrase("This test has one tail, so double it.")
+        return paragraph(said, () if isinstance(tail, Quantity) else doubled, on_worksheet=True)
     assert isinstance(tail, Quantity)
     slots: Slots = {
         "star": line.name,

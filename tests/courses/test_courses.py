@@ -125,3 +125,11 @@ def test_wooldridge_reads_a_logarithm_roughly_and_then_exactly(cli, x):
     Path("a.csv").write_text(f"Name,(a)\nA,{rough:.3f}%\nB,{exact:.3f}%\nC,{3 * rough:.3f}%\n")
     marked = cli.json(*call, "--course", "wooldridge", "--check", "a.csv")
     assert [student["score"] for student in marked["students"]] == [1, 1, 0]
+
+
+def test_nagatas_tables_and_slope(cli):
+    asks = "--ask", "test slope", "--ask", "test slope > 0", "--ask", "test model"
+    key = cli.key("simple", "data.csv", "--course", "nagata", *asks)
+    assert "= Sxy / Sxx" in key
+    assert "t(8, 0.05) ≈ 2.306" in key and "t(8, 2 × 0.05) ≈ 1.860" in key
+    assert "F(1, 8; 0.05) ≈ 5.318" in key

@@ -1,6 +1,5 @@
 """What the keys say. Figures are from the sources named in sample_data/README.md."""
 
-import re
 import itertools
 import json
 import random

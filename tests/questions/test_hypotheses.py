@@ -152,7 +152,7 @@ def test_results_in_the_usual_form(level):
     assert [*answers.values()] == pytest.approx(np.column_stack([fit.params, fit.bse]).ravel())
     assert f"{fit.params['Dose']:.3f} ({fit.bse['Dose']:.3f}) × dose" in words
     significant = " and ".join(name for name in ("Mass", "Dose") if fit.pvalues[name] < level / 100)
-    assert f"is significant for {significant}." in words
+    assert f"is significant for {significant.lower()}." in words
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from stepsolver.document.draft import Phrase, Slots, phrase
-from stepsolver.engine.distributions import t_above, t_below, t_tails, z_critical
+from stepsolver.engine.distributions import t_above, t_below, t_tails, t_two_tailed, z_critical
 from stepsolver.engine.formula import (
     Call,
     Constant,
@@ -142,7 +142,8 @@ def _z_for_t(step: Quantity, formula: Formula, ledger: Ledger) -> Rewrites:
     if isinstance(formula, Call) and step.step.role == "t_critical":
         df, tail = formula.arguments
         if isinstance(df, Quantity) and df.shown <= MOST_FREEDOM_FOR_T:
-            yield Call("z({0})", z_critical, (tail,))
+            is_for_both = formula.function is t_two_tailed
+            yield Call("z({0})", z_critical, (tail / 2 if is_for_both else tail,))
 
 
 def _tested_against_0(step: Quantity, formula: Formula, ledger: Ledger) -> Rewrites:

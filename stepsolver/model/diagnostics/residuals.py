@@ -19,7 +19,7 @@ from stepsolver.engine.numbers import ONE
 from stepsolver.engine.steps import Undefined
 from stepsolver.model.diagnostics.scratch import f_chance
 from stepsolver.model.equation import Model
-from stepsolver.model.inference import t_point, tail_for
+from stepsolver.model.inference import t_point
 from stepsolver.model.sizes import Sizes, residual_df, rows_from, sizes_of
 
 LIMIT = Decimal("2.5")  # for a standardized residual, and as a multiple of the mean leverage
@@ -180,7 +180,7 @@ def _test_deleted(model: Model, level: Decimal, row: int, *ties: int) -> Deleted
         e / sqrt((1 - h) * ss / (df - 1)),
         undefined=Undefined.OTHERS_FIT_PERFECTLY,
     )
-    point = t_point(model, df - 1, tail_for(model, level) / model.sums.n)
+    point = t_point(model, df - 1, level, shared=True)
     critical = ledger.let(model.step("deleted_limit"), symbols["limit"], point)
     return DeletedTest(row, list(ties), [e, h], ss, t, critical)
 

@@ -20,7 +20,7 @@ from stepsolver.model.hypotheses.orders import (
     critical_squares,
     most_squares,
 )
-from stepsolver.model.inference import TAILS, Test, alpha_for, t_point, tail_for
+from stepsolver.model.inference import TAILS, Test, alpha_for, t_point
 from stepsolver.model.line import Line
 
 MOST_PERFECT = 150  # rows
@@ -150,7 +150,7 @@ def _df(line: Line) -> Quantity:
 
 def _critical_by_t(line: Line, side: int, level: Decimal) -> Quantity:
     df, name = _df(line), line.symbols["t_critical"]
-    point = t_point(line, df, tail_for(line, level, side))
+    point = t_point(line, df, level, side)
     t = line.ledger.let(line.step("t_critical"), name, point, undefined=Undefined.NO_FREEDOM)
     return line.let("spearman_critical", t / sqrt(t**2 + df))
 

@@ -115,8 +115,7 @@ def _deleted(sheet: Sheet, test: DeletedTest) -> list[Piece]:
     ]
     lead = pose(
         "We picked the worst of {n} rows, so we share the {level} significance level {alpha} among "
-        "them, with half of each share in each tail of the {t} distribution. The limit has that "
-        "much in one tail:",
+        "them. The limit leaves half of one share in each tail of the {t} distribution:",
         n=model.ledger.rows,
         level=sheet.significance,
         alpha=sheet.symbols["alpha"],
