@@ -170,7 +170,7 @@ def _check_table(key: str, table: object, known: Mapping[str, str]) -> None:
         raise OptionError(f"[{key}] must be a table of text.")
     for role, text in table.items():
         _check_known(role, list(known))
-        if key == "symbols" and (text or role != "ss_total"):
+        if key == "symbols" and (text or (known[role] and role != "ss_total")):
             check_pattern(role, text, known[role])
         elif key == "names" and not (text.isprintable() and 0 < len(text) <= 60):
             raise OptionError(f"the name for {role} must be one short line.")
@@ -182,5 +182,5 @@ def _check_distinct(symbols: Mapping[str, str]) -> None:
     for role, text in symbols.items():
         other = owners.setdefault(re.sub(r"\{i\}", "{ij}", text), same.get(role, role))
         gives_way = other in SUBSCRIPTS and role in LINE_ROLES
-        if other != same.get(role, role) and "{" not in text and not gives_way:
+        if other != same.get(role, role) and text and "{" not in text and not gives_way:
             raise OptionError(f"{quoted(text)} is the symbol of both {other} and {role}.")

@@ -80,7 +80,7 @@ class Symbols(Struct, frozen=True):
         self.used.intersection_update(used)
 
     def has(self, role: str) -> bool:
-        return bool(self.patterns[role])
+        return bool(self.patterns.get(role))
 
     def of(self, role: str, *marks: str, coefficient: Symbol | None = None) -> Symbol:
         """The role's symbol, for the variables that have these marks."""

@@ -96,6 +96,9 @@ class Sums(Quantities):
         return (a, b) if self.columns.index(a) <= self.columns.index(b) else (b, a)
 
     def name(self, role: str, *columns: Column) -> Symbol:
+        own = "s" + "".join(column.key for column in columns)
+        if role == "centred" and self.columns[0].key == "x" and self.symbols.has(own):
+            return self.symbols[own]
         name = self.symbols.of(role, *map(self.mark, columns))
         if self.is_renumbered and any(column is not self.y for column in columns):
             self.renumbered.add(name)
@@ -121,6 +124,8 @@ class Sums(Quantities):
         )
 
     def mean_name(self, column: Column) -> Symbol:
+        if self.columns[0].key == "x" and self.symbols.has(own := f"mean_{column.key}"):
+            return self.symbols[own]
         return replace(symbol_of(column), accent="bar")
 
     def mean(self, column: Column) -> Quantity:

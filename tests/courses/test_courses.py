@@ -133,3 +133,14 @@ def test_nagatas_tables_and_slope(cli):
     assert "= Sxy / Sxx" in key
     assert "t(8, 0.05) ≈ 2.306" in key and "t(8, 2 × 0.05) ≈ 1.860" in key
     assert "F(1, 8; 0.05) ≈ 5.318" in key
+
+
+def test_the_symbols_of_psychology(cli):
+    Path("own.toml").write_text(
+        'route = "deviations"\n[symbols]\nsxx = "SS_{x}"\nsyy = "SS_{y}"\nsxy = "SP"\n'
+        'mean_x = "M_{x}"\nmean_y = "M_{y}"\n'
+    )
+    key = cli.key("simple", "data.csv", "--course", "own.toml", "--show", "all")
+    assert "b = SP / SSx" in key and "a = My − b × Mx" in key
+    assert not re.search("Sxy|x̄|ȳ", key)
+    assert "SP = 134.8" in cli.key("simple", "data.csv", "--course", "own.toml", "--ask", "find SP")
