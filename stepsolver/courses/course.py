@@ -50,6 +50,7 @@ CHOICES: dict[str, tuple[object, ...] | range] = {
     "rough_percent": (True, False),
     "rank_ties": ("pearson", "corrected"),
     "rank_table": (True, False),
+    "equation": ("symbols", "words", "means"),
     "two_tailed_tables": (True, False),
     "multiple_r": (True, False),
     "slope_error": ("variance", "sxx", "sx"),
@@ -74,6 +75,7 @@ class Course(Struct, frozen=True):
     rank_table: bool  # Spearman's coefficient is held to the table, with ties too
     multiple_r: bool  # the step of the fit gives R too
     two_tailed_tables: bool  # t is looked up by the area in both tails
+    equation: str  # in symbols alone, or also in words, or also about the means
     slope_error: str  # what the slope's standard error is written in
     paper: str
     names: Mapping[str, str]

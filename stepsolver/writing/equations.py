@@ -1,12 +1,25 @@
 """An equation as it is written: in symbols, and in numbers."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 from msgspec.structs import replace
 
-from stepsolver.document.draft import Linear, Phrase, Piece, Relation, Working, clauses, phrase, say
-from stepsolver.engine.formula import Formula, Symbol, add_up
+from stepsolver.document.draft import (
+    Inline,
+    Linear,
+    Phrase,
+    Piece,
+    Relation,
+    Working,
+    clauses,
+    phrase,
+    say,
+)
+from stepsolver.document.maths import Mark
+from stepsolver.engine.formula import Constant, Formula, Symbol, add_up
 from stepsolver.engine.ledger import Column, Quantity
+from stepsolver.engine.numbers import Number
 from stepsolver.model.equation import Model
 from stepsolver.model.rounded_equation import miss_at_the_means
 from stepsolver.model.sums import symbol_of
@@ -73,6 +86,49 @@ def in_numbers(sheet: Sheet, left: Formula, terms: Terms) -> Working:
 
 def fitted_form(sheet: Sheet, model: Model) -> Working:
     return in_numbers(sheet, left_side(sheet, model.y), terms_in(sheet, model))
+
+
+def in_words(sheet: Sheet) -> list[Piece]:
+    """As in "predicted speed = 14.7 + 3.02 × day", for a course that wants it."""
+    model, words, right = sheet.model, sheet.words, list[Inline]()
+    is_wanted = sheet.course.equation == "words" and not words.is_lettered(sheet.y)
+    if not (is_wanted and all(model.estimate(owner).defined for owner in model.owners)):
+        return []
+    for term in model.owners[:: -1 if sheet.is_line and sheet.course.intercept_last else 1]:
+        right += signed(sheet.figure(model.estimate(term)), is_first=not right)
+        right += [" ", Mark("×"), " ", *words.bare_term(term)] if term else []
+    return [say("In words, {left} = {right}.", left=words.fitted(sheet.y), right=tuple(right))]
+
+
+def signed(figure: Decimal, is_first: bool) -> Phrase:
+    """A coefficient, with the sign that joins it to the term before."""
+    return (
+        (figure,) if is_first else (" ", Mark("−" if figure < 0 else "+"), " ", figure.copy_abs())
+    )
+
+
+def about_the_means(sheet: Sheet, y: Column, x: Column, slope: Quantity) -> list[Piece]:
+    """As in y − ȳ = byx(x − x̄), for a course that wants it, if both means are known."""
+    model = sheet.model
+    is_wanted = sheet.course.equation == "means" and sheet.is_line and model.has_intercept
+    has_means = not model.figures or model.figures.can_find("mean_x", "mean_y")
+    if not (is_wanted and has_means and slope.defined):
+        return []
+    up, across = sheet.sums.mean(y), sheet.sums.mean(x)
+    general = Relation(y - up, slope @ (x - across))
+    b, y_bar, x_bar = (Constant(sheet.figure(each)) for each in (slope, up, across))
+    is_exact = all(Number.of(sheet.figure(q)) == q.exact for q in (slope, up, across))
+    own = Relation(y - y_bar, b @ (x - x_bar), "=" if is_exact else "≈")
+    lead = say("The line of {y} on {x} is", y=y, x=x)
+    return [*sheet.prepare(up, across), lead, Working([general, own])]
+
+
+def labelled(line: Piece, y: Column, x: Column) -> Piece:
+    """Where a course has two lines, each says which it is."""
+    match line:
+        case Working([Relation() as relation]):
+            return say("The line of {y} on {x} is {line}.", y=y, x=x, line=relation)
+    return line
 
 
 def stated(sheet: Sheet) -> list[Piece]:

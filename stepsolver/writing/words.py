@@ -69,6 +69,10 @@ class Unit(Struct, frozen=True):
         return tuple(f"{size:,f}" if is_long and each == size else each for each in said)
 
 
+def _without_the(name: Inline) -> Inline:
+    return re.sub(r"^[Tt]he ", "", name) if isinstance(name, str) else name
+
+
 def _head(name: str) -> str:
     """The number of bedrooms is singular, and the sales of tea are plural."""
     return re.split(r" (?:of|in|per|for|from|to) ", name)[0]
@@ -258,6 +262,14 @@ class Words:
                 name = phrase("{item} ({category})", item=name, category=element.category)
             said = phrase("{a} times {b}", a=said, b=name) if said else name
         return said
+
+    def bare_term(self, term: Term) -> Phrase:
+        """For an equation in words, which has no articles."""
+        return tuple(map(_without_the, self.term(term)))
+
+    def fitted(self, header: str) -> Phrase:
+        """The left of an equation in words."""
+        return phrase("predicted {noun}", noun=_without_the(self.name(header)))
 
     def with_unit(self, header: str) -> Phrase:
         name, unit = self.name(header), self.unit(header)

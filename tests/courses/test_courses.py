@@ -144,3 +144,16 @@ def test_the_symbols_of_psychology(cli):
     assert "b = SP / SSx" in key and "a = My − b × Mx" in key
     assert not re.search("Sxy|x̄|ȳ", key)
     assert "SP = 134.8" in cli.key("simple", "data.csv", "--course", "own.toml", "--ask", "find SP")
+
+
+def test_an_equation_in_words():
+    table = {"Day": [1, 2, 3, 4], "Speed": [9, 8, 5, 4]}
+    key = str(stepsolver.simple(table, course="ap", ask="equation"))
+    assert "predicted speed = 11 − 1.8 × day." in key
+
+
+def test_both_lines_about_the_means():
+    table = {"X": [1, 2, 3, 4], "Y": [9, 8, 5, 4]}
+    key = str(stepsolver.simple(table, course="india", ask=["equation", "inverse"]))
+    assert "Y − 6.5 = (−1.8)(X − 2.5)" in key and "line of Y on X is Y = 11 − 1.8X." in key
+    assert "X − 2.5 ≈ (−0.529)(Y − 6.5)" in key and "Answer: The line of X on Y is X ≈" in key

@@ -16,8 +16,11 @@ from stepsolver.document.draft import (
 from stepsolver.writing.answers import keyed
 from stepsolver.writing.effects import Effects
 from stepsolver.writing.equations import (
+    about_the_means,
     in_numbers,
     in_order,
+    in_words,
+    labelled,
     left_side,
     off_its_data,
     solved,
@@ -38,7 +41,11 @@ class Equation(Ask):
         model.require("slope", "intercept")
         lead = [say("The {slope} is", slope=sheet.course.names["slope"])] if sheet.is_line else []
         pieces = solved(sheet, model, lead)
-        answer = [*stated(sheet), *off_its_data(sheet)]
+        first = model.terms[0]
+        pieces += about_the_means(sheet, model.y, first.column, model.coefficients[first])
+        answer = [*stated(sheet), *(worded := in_words(sheet)), *off_its_data(sheet)]
+        if sheet.course.equation == "means" and sheet.is_line:
+            answer[0] = labelled(answer[0], model.y, first.column)
         names: Slots = {"y": words.name(sheet.y), "x": words.name(model.terms[0].header)}
         prompt = phrase("Find the regression equation of {y} on {xs}.", xs=sheet.xs, **names)
         if any(term.column.formula for term in model.terms):
@@ -51,7 +58,7 @@ class Equation(Ask):
             prompt = phrase("Find the regression line of {y} on {x}.", **names)
         if not model.has_intercept:
             prompt = paragraph(prompt, phrase("It is to pass through the origin.")).text
-        if sheet.is_line and sheet.course.hat and not words.is_lettered(sheet.y):
+        if sheet.is_line and sheet.course.hat and not (worded or words.is_lettered(sheet.y)):
             meaning = say(
                 "Here {fitted} is {predicted}, and {symbol} is {x}.",
                 fitted=left_side(sheet, model.y),

@@ -52,7 +52,8 @@ class Inverse(Ask):
         )
         worked = Worked(
             phrase("Find the regression line of {x} on {y}.", **names),
-            sheet.work(slope, intercept, lead=[lead]),
+            sheet.work(slope, intercept, lead=[lead])
+            + equations.about_the_means(sheet, line.x, line.y, slope),
             [
                 say(
                     "The line of {x} on {y} is undefined: {reason}.",
@@ -74,6 +75,8 @@ class Inverse(Ask):
                 *equations.off_at_the_means(sheet, line.x, intercept, [(slope, line.y)]),
             ]
             sheet.transcript.coefficients = kept
+            if sheet.course.equation == "means" and words.is_paper:
+                worked.answer[0] = equations.labelled(worked.answer[0], line.x, line.y)
         if y is not None:
             at = words.where({sheet.outcome: y})
             worked.prompt = phrase(

@@ -5,7 +5,17 @@ from contextlib import suppress
 from functools import partial
 
 from stepsolver.asks.ask import Ask
-from stepsolver.document.draft import Phrase, Piece, Slots, paragraph, phrase, pose, say, series
+from stepsolver.document.draft import (
+    KeyOnly,
+    Phrase,
+    Piece,
+    Slots,
+    paragraph,
+    phrase,
+    pose,
+    say,
+    series,
+)
 from stepsolver.engine.formula import Total
 from stepsolver.engine.ledger import Column, Quantity
 from stepsolver.errors import OptionError
@@ -295,6 +305,8 @@ class Intercept(Ask):
             phrase("Find the intercept {a}, and write down the line.", a=intercept.name),
             [intercept],
         )
+        line = sheet.line
+        step.pieces += [KeyOnly(equations.about_the_means(sheet, line.y, line.x, line.slope))]
         if intercept.is_given:
             step = _step(phrase("Write down the line"), equations.stated(sheet))
         if sheet.line.ledger.rows == 2:

@@ -106,6 +106,7 @@ def equation_answer(sheet: Sheet, names: set[str]) -> list[Piece]:
     is_plain_line = sheet.is_line and model.problem.form.is_plain
     if meanings and not (is_plain_line or model.is_long or sheet.depth == "none"):
         pieces.insert(1, say("Here {meanings}.", meanings=meanings))
+    pieces += equations.in_words(sheet)
     pieces += _rounded_off(sheet) or equations.off_its_data(sheet)
     is_explained = (
         sheet.options.method == "dummy" and "interpret" not in names and not model.is_long
