@@ -42,6 +42,8 @@ class Table(Struct, eq=False):
     rows: list[list[Text]]
     numeric: list[bool]  # for each column: whether it is set flush right
     has_total: bool = False  # the last row
+    is_bare: bool = False  # with no rules: it only lines figures up
+    shares: tuple[int, ...] = ()  # of the page, in hundredths, for columns of prose that wraps
 
 
 class Matrix(Struct, eq=False):

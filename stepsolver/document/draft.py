@@ -165,6 +165,8 @@ class Results(Struct, eq=False):
     head: Sequence[Inline | Phrase]
     rows: Sequence[Sequence[Inline | Phrase]]
     has_total: bool = False
+    is_bare: bool = False
+    shares: tuple[int, ...] = ()
 
 
 class Square(Struct, eq=False):

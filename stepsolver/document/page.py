@@ -29,6 +29,7 @@ from stepsolver.support.grammar import WIDE
 WIDEST_CELL, WIDEST_HEAD = 30, 22  # anything longer wraps
 SHORT_TABLE = 16  # rows; one this short is kept on one page
 CELL_GAP = 2.6
+PROSE_WIDTH = 86  # of a table whose cells wrap
 LONGEST_WORD = 16
 
 
@@ -129,6 +130,11 @@ def column_widths(table: Table) -> list[ColumnWidth]:
     def width(cell: Text) -> float:
         return sum(1.2 * cell_len(p) if isinstance(p, str) else width_of(p) for p in cell)
 
+    if table.shares:
+        return [ColumnWidth(share * PROSE_WIDTH / 100 - CELL_GAP, True) for share in table.shares]
+    if table.is_bare:
+        columns = zip(table.head, *table.rows, strict=True)
+        return [ColumnWidth(max(map(width, cells)), False) for cells in columns]
     widths = []
     for index, head in enumerate(map(width, table.head)):
         body = max(width(row[index]) for row in table.rows)
@@ -139,6 +145,8 @@ def column_widths(table: Table) -> list[ColumnWidth]:
 
 
 def fitted(table: Table, width: float) -> list[Table]:
+    if table.shares or table.is_bare:
+        return [table]
     widths = [column.width + CELL_GAP for column in column_widths(table)]
     return [
         Table(

@@ -39,7 +39,8 @@ def _block(block: Block) -> Block:
         case Equations(chains):
             return Equations(list(map(_chain, chains)))
         case Table(rows=rows):
-            return replace(block, rows=[list(map(_text, row)) for row in rows])
+            head = list(map(_text, block.head))
+            return replace(block, head=head, rows=[list(map(_text, row)) for row in rows])
         case Matrix(rows=entries):
             return replace(block, rows=[list(map(_row, row)) for row in entries])
         case Plot(x, y):

@@ -144,8 +144,9 @@ class _Setter:
     def _grid(self, grid: d.Results) -> list[Block]:
         columns = [self._shared(cells) for cells in zip(*grid.rows, strict=True)]
         rows = [[self.text(cell) for cell in row] for row in zip(*columns, strict=True)]
-        numeric = [any(map(_holds_number, cells)) for cells in columns]
-        table = Table([self.text(cell) for cell in grid.head], rows, numeric, grid.has_total)
+        numeric = [not grid.shares and any(map(_holds_number, cells)) for cells in columns]
+        head = [self.text(cell) for cell in grid.head]
+        table = Table(head, rows, numeric, grid.has_total, grid.is_bare, grid.shares)
         misses = grid.has_total and any(
             sum((Number.of(c) for c in cells if isinstance(c, Decimal)), ZERO) != Number.of(total)
             for *cells, total in columns

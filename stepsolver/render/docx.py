@@ -38,6 +38,7 @@ with needing_export():
 WIDTH, TABLE_WIDTH = 66, 79
 DIGIT, CELL_DIGIT = 112, 115  # twentieths of a point
 MARGIN = 300
+BARE_GAP = 1.9  # digits: only the margins of a cell
 PAPERS = {"a4": (21, 29.7), "letter": (21.59, 27.94)}  # centimetres
 
 
@@ -169,11 +170,12 @@ def _chain(chain: Chain) -> str:
 
 
 def _table(table: Table) -> str:
-    widths = [round((width + page.CELL_GAP) * CELL_DIGIT) for width, _ in page.column_widths(table)]
+    gap = BARE_GAP if table.is_bare else page.CELL_GAP
+    widths = [round((width + gap) * CELL_DIGIT) for width, _ in page.column_widths(table)]
 
     def line(cells: list[Text]) -> str:
         is_head, is_last = cells is table.head, cells is table.rows[-1]
-        shaded = is_head or (table.has_total and is_last)
+        shaded = (is_head and not table.is_bare) or (table.has_total and is_last)
         shade = '<w:shd w:val="clear" w:color="auto" w:fill="EEEEEE"/>' if shaded else ""
         keep = "<w:keepNext/>" if len(table.rows) <= page.SHORT_TABLE and not is_last else ""
         inner = "".join(
@@ -190,6 +192,7 @@ def _table(table: Table) -> str:
         return f"<w:tr><w:trPr><w:cantSplit/>{repeated}</w:trPr>{inner}</w:tr>"
 
     grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
-    style = f'<w:tblStyle w:val="TableGrid"/><w:tblW w:w="{sum(widths)}" w:type="dxa"/>'
+    rules = "" if table.is_bare else '<w:tblStyle w:val="TableGrid"/>'
+    style = f'{rules}<w:tblW w:w="{sum(widths)}" w:type="dxa"/>'
     rows = "".join(map(line, [table.head, *table.rows]))
     return f"<w:tbl><w:tblPr>{style}</w:tblPr><w:tblGrid>{grid}</w:tblGrid>{rows}</w:tbl>"

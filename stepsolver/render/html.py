@@ -120,7 +120,10 @@ def _table(table: Table) -> str:
 
     body = "\n".join(line(row, "td") for row in table.rows)
     head = f"<thead>{line(table.head, 'th')}</thead>"
-    return f'<div class="scroll"><table>\n{head}\n<tbody>\n{body}\n</tbody></table></div>'
+    kind = ' class="bare"' if table.is_bare else ' class="prose"' if table.shares else ""
+    widths = "".join(f'<col style="width: {share}%">' for share in table.shares)
+    opening = f'<div class="scroll"><table{kind}>{widths}'
+    return f"{opening}\n{head}\n<tbody>\n{body}\n</tbody></table></div>"
 
 
 def _row(row: Row) -> str:

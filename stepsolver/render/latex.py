@@ -172,6 +172,11 @@ def _table(table: Table) -> Iterator[str]:
         return " & ".join(map(_text, cells)) + r" \\"
 
     columns = "".join(map(column, page.column_widths(table), table.numeric))
+    if table.is_bare:
+        yield rf"\quad\begin{{tabular}}{{@{{}}{'@{ }'.join(columns)}@{{}}}}"
+        yield from map(line, [table.head, *table.rows])
+        yield r"\end{tabular}"
+        return
     yield rf"\begin{{longtable}}{{{columns}}}"
     yield from (
         r"\toprule",
@@ -182,7 +187,8 @@ def _table(table: Table) -> Iterator[str]:
         r"\endfoot",
     )
     for row in table.rows:
-        if table.has_total and row is table.rows[-1]:
+        is_a_new_part = table.shares and row[0] and row is not table.rows[0]
+        if is_a_new_part or (table.has_total and row is table.rows[-1]):
             yield r"\midrule"
         yield line(row)
     yield r"\end{longtable}"

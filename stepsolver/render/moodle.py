@@ -32,6 +32,7 @@ from stepsolver.render.tex_maths import RowEnds, aligned_rows, matrix_rows, tex
 WIDTH, TABLE_WIDTH = 70, 100
 LONGEST_NAME = 200  # of the 255 characters that Moodle keeps
 CELL = "padding: 0.2em 0.7em; border-bottom: 1px solid #ccc; text-align: "
+BARE = "padding: 0 0.2em; text-align: "
 NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -160,11 +161,11 @@ def _table(table: Table) -> str:
     def line(cells: list[Text], tag: str) -> str:
         sides = ("right" if numeric else "left" for numeric in table.numeric)
         inner = (
-            f'<{tag} style="{CELL}{side}">{_text(cell)}</{tag}>'
+            f'<{tag} style="{BARE if table.is_bare else CELL}{side}">{_text(cell)}</{tag}>'
             for cell, side in zip(cells, sides, strict=True)
         )
         return f"<tr>{''.join(inner)}</tr>"
 
     body = "\n".join(line(row, "td") for row in table.rows)
-    head = f"<thead>{line(table.head, 'th')}</thead>"
+    head = f"<thead>{line(table.head, 'td' if table.is_bare else 'th')}</thead>"
     return f'<table style="margin-bottom: 1em">{head}<tbody>\n{body}\n</tbody></table>'

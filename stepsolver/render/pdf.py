@@ -213,7 +213,14 @@ def _table(table: Table) -> str:
     def cells(row: list[Text]) -> str:
         return "".join(f"[{_text(cell)}], " for cell in row)
 
-    to_fill = not all(
+    sides = "".join("right, " if numeric else "left, " for numeric in table.numeric)
+    if table.is_bare:
+        layout = (
+            f"columns: {len(table.head)}, align: ({sides}), column-gutter: 0.3em, row-gutter: 0.5em"
+        )
+        grid = f"grid({layout}, {''.join(map(cells, [table.head, *table.rows]))})"
+        return f"#block(breakable: false, fit({grid}))"
+    to_fill = not table.shares and not all(
         any(column) for column in zip(*table.rows[: -1 if table.has_total else None], strict=True)
     )
     widths = (
@@ -221,16 +228,20 @@ def _table(table: Table) -> str:
         for width, fixed in page.column_widths(table)
     )
     rows = list(map(cells, table.rows))
+    if table.shares:  # a rule sets each part off
+        widths = (f"{share}fr" for share in table.shares)
+        rule = "table.hline(stroke: 0.3pt + gray), "
+        rows = [rule + cells(row) if row[0] else cells(row) for row in table.rows]
     if table.has_total:
         rows.insert(-1, "table.hline(stroke: 0.4pt),")
-    sides = "".join("right, " if numeric else "left, " for numeric in table.numeric)
     ruled = "stroke: 0.3pt + gray, inset: 5.5pt," if to_fill else ""
     head = (
         f"table.header(table.hline(stroke: 0.8pt), {cells(table.head)}table.hline(stroke: 0.4pt)),"
     )
     lines = [f"columns: ({', '.join(widths)},), align: ({sides}), {ruled}", head, *rows]
     whole = "table(" + "\n".join(lines) + "\ntable.hline(stroke: 0.8pt))"
-    return f"#block(breakable: {str(len(rows) > page.SHORT_TABLE).lower()}, {whole})"
+    is_long = len(rows) > page.SHORT_TABLE or bool(table.shares)
+    return f"#block(breakable: {str(is_long).lower()}, {whole})"
 
 
 def _row(row: Row) -> str:

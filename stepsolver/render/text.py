@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from rich.cells import cell_len
 
@@ -59,14 +60,14 @@ def pad(text: str, width: int, right: bool = False) -> str:
     return space + text if right else text + space
 
 
-def _pieces(word: str) -> Iterator[str]:
+def _pieces(word: str, width: int) -> Iterator[str]:
     """Between which a line may end. Japanese may break almost anywhere, and a huge word must."""
     for piece in re.split(BREAK, word) if any(char > "\u3000" for char in word) else [word]:
-        piece = piece.replace(GLUE, " ")
+        piece, most = piece.replace(GLUE, " "), max(1, width // 2 - 1)
         yield from (
             [piece]
-            if cell_len(piece) <= WIDTH
-            else re.findall(r" ?.{1,39}(?= |$)| ?.{1,39}", piece)
+            if cell_len(piece) <= width
+            else re.findall(rf" ?.{{1,{most}}}(?= |$)| ?.{{1,{most}}}", piece)
         )
 
 
@@ -83,6 +84,10 @@ class _Writer:
                 return self._wrapped(text)
             case Equations():
                 return self._equations(block)
+            case Table(is_bare=True):
+                return self._bare_table(block)
+            case Table(shares=[_, *_]):
+                return self._prose_table(block)
             case Table():
                 return self._table(block)
             case Matrix():
@@ -102,14 +107,14 @@ class _Writer:
                 self.spelt[id(node)] = node, flat((node,), self.ascii_only)
         return "".join([self.spelt[id(node)][1] for node in row])
 
-    def _wrapped(self, text: Text) -> list[str]:
+    def _wrapped(self, text: Text, width: int = WIDTH) -> list[str]:
         parts = (p if isinstance(p, str) else Unbroken(self._flat(p)) for p in text)
         whole = "".join(p.replace(" ", GLUE) if isinstance(p, Unbroken) else p for p in parts)
         lines = [""]
         for word in filter(None, whole.split(" ")):
-            for place, piece in enumerate(_pieces(word)):
+            for place, piece in enumerate(_pieces(word, width)):
                 gap = " " if lines[-1] and (not place or piece[0] == " ") else ""
-                if lines[-1] and cell_len(lines[-1] + gap + piece.strip()) > WIDTH:
+                if lines[-1] and cell_len(lines[-1] + gap + piece.strip()) > width:
                     lines.append(gap := "")
                 lines[-1] += gap + piece.strip()
         return lines
@@ -127,6 +132,20 @@ class _Writer:
                 left = pad(self._flat(line.left), hang + 2 * line.continues)
                 note = f"    ({flat_text(line.note, self.ascii_only)})" if line.note else ""
                 lines.append(INDENT + left + self._flat(line.right) + note)
+        return lines
+
+    def _bare_table(self, table: Table) -> list[str]:
+        rows = [[flat_text(c, self.ascii_only) for c in row] for row in (table.head, *table.rows)]
+        widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+        return [INDENT + " ".join(map(pad, row, widths, table.numeric)) for row in rows]
+
+    def _prose_table(self, table: Table) -> list[str]:
+        widths, lines = [share * WIDEST_TABLE // 100 - 4 for share in table.shares], []
+        for row in (table.head, *table.rows):
+            for cells in zip_longest(*map(self._wrapped, row, widths), fillvalue=""):
+                lines.append(f"| {' | '.join(map(pad, cells, widths))} |")
+            if row is table.head:
+                lines.append(f"|{'|'.join('-' * (width + 2) for width in widths)}|")
         return lines
 
     def _table(self, table: Table) -> list[str]:
