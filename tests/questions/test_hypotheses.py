@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 
 import calculator
 import numpy as np
@@ -150,7 +151,10 @@ def test_results_in_the_usual_form(level):
     fit = smf.ols("Effect ~ Mass + Dose", frame).fit()
     answers, words = asked(frame, f"summary at {level}%", stepsolver.multiple)
     assert [*answers.values()] == pytest.approx(np.column_stack([fit.params, fit.bse]).ravel())
-    assert f"{fit.params['Dose']:.3f} ({fit.bse['Dose']:.3f}) × dose" in words
+    lines = str(stepsolver.multiple(frame, ask="summary")).splitlines()
+    top, beneath = next(pair for pair in pairwise(lines) if "predicted effect =" in pair[0])
+    end = top.index(f"{fit.params['Dose']:.3f} dose") + len("0.000")
+    assert beneath[:end].endswith(f"({fit.bse['Dose']:.3f})")
     significant = " and ".join(name for name in ("Mass", "Dose") if fit.pvalues[name] < level / 100)
     assert f"is significant for {significant.lower()}." in words
 

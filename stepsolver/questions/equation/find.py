@@ -85,7 +85,7 @@ class Find(Ask):
         for quantity in quantities:
             sheet.model.ledger.keep_places(quantity)
         nouns = series(noun(sheet, quantity) or (quantity.name,) for quantity in quantities)
-        results = clauses(_stated(sheet, quantity) for quantity in quantities)
+        results = clauses(stated_figure(sheet, quantity) for quantity in quantities)
         return Worked(
             phrase("Find {these}.", these=nouns),
             sheet.work(*quantities),
@@ -125,7 +125,7 @@ def _look_up(text: str, entries: list[Entry]) -> Entry:
     return matches[0]
 
 
-def _stated(sheet: Sheet, quantity: Quantity) -> Phrase:
+def stated_figure(sheet: Sheet, quantity: Quantity) -> Phrase:
     if not quantity.defined or sheet.result(quantity) is quantity:
         return phrase("{name} is {value}", name=quantity.name, value=quantity)
     figure = sheet.figure(quantity)

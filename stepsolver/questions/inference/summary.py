@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from rich.cells import cell_len
+
 from stepsolver.asks.ask import Ask
 from stepsolver.document.draft import (
     Inline,
@@ -15,16 +17,20 @@ from stepsolver.document.draft import (
     say,
     series,
 )
-from stepsolver.document.maths import Mark
 from stepsolver.document.reasons import why
+from stepsolver.document.typeset import as_plain_text
 from stepsolver.model import inference
 from stepsolver.model.inference import Claim, Test
 from stepsolver.model.quantities import Lacking
 from stepsolver.model.terms import Term
+from stepsolver.questions.equation.find import stated_figure
 from stepsolver.writing.answers import keyed
+from stepsolver.writing.equations import signed
 from stepsolver.writing.sentences import optimism, unrounded
 from stepsolver.writing.sheet import Sheet
 from stepsolver.writing.worked import Worked
+
+LINE = 72  # characters
 
 
 class Report(Ask):
@@ -57,21 +63,14 @@ class Report(Ask):
             for term, test in tests.items()
         ]
         table = Results([*head, symbols["t"], symbols["p_value"]], rows)
-        fit = [phrase("{name} is {value}", name=symbols["n"], value=sheet.sums.n)]
+        fit = [stated_figure(sheet, sheet.sums.n)]
         with suppress(Lacking):
             pieces += sheet.prepare(model.r_squared)
-            fit.append(
-                phrase(
-                    "{name} is {value}",
-                    name=model.r_squared_name,
-                    value=sheet.final(model.r_squared),
-                )
-            )
+            fit.append(stated_figure(sheet, model.r_squared))
         answer: list[Piece] = [
-            say("With standard errors in brackets, {equation}.", equation=_equation(sheet)),
-            paragraph(
-                phrase("Here {meanings}.", meanings=clauses(fit)), *_significant(sheet, tests)
-            ),
+            say("The fitted equation, with each standard error in brackets, is"),
+            *_equation(sheet),
+            paragraph(phrase("Here {figures}.", figures=clauses(fit)), *_significant(sheet, tests)),
             *optimism(sheet),
         ]
         figures = (each for term in model.owners for each in (model.estimate(term), model.se(term)))
@@ -82,17 +81,26 @@ def _name(sheet: Sheet, term: Term | None) -> Phrase:
     return capitalized(sheet.words.term(term)) if term else phrase("Intercept")
 
 
-def _equation(sheet: Sheet) -> Phrase:
-    """In the variables' own names."""
-    model, right = sheet.model, list[Inline]()
+def _equation(sheet: Sheet) -> list[Piece]:
+    """In the variables' own names, with each standard error beneath. A long one runs on."""
+    model, words = sheet.model, sheet.words
+    lines: list[list[tuple[Phrase, Phrase]]] = [[((*words.fitted(sheet.y), " ="), ())]]
     for term in model.owners:
-        figure = sheet.figure(model.estimate(term))
-        right += (
-            [" ", Mark("−" if figure < 0 else "+"), " ", figure.copy_abs()] if right else [figure]
-        )
-        right += [" (", sheet.result(model.se(term)), ")"]
-        right += [" ", Mark("×"), " ", *sheet.words.term(term)] if term else []
-    return phrase("{name} is {value}", name=sheet.words.predicted(sheet.y), value=tuple(right))
+        figure = signed(sheet.figure(model.estimate(term)), is_first=term is model.owners[0])
+        figure = figure[1:] if figure[1:] else figure
+        cells: list[tuple[Phrase, Phrase]] = [(figure, ("(", sheet.result(model.se(term)), ")"))]
+        cells += [(words.bare_term(term), ())] if term else []
+        if sum(map(_width, [*lines[-1], *cells])) > LINE:
+            lines.append([])
+        lines[-1] += cells
+    return [
+        Results([top for top, _ in line], [[bottom for _, bottom in line]], is_bare=True)
+        for line in lines
+    ]
+
+
+def _width(cell: tuple[Phrase, Phrase]) -> int:
+    return 1 + max(cell_len(as_plain_text(each)) for each in cell)
 
 
 def _significant(sheet: Sheet, tests: dict[Term | None, Test]) -> list[Phrase]:
