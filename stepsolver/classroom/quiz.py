@@ -34,7 +34,7 @@ from stepsolver.key.key import Key
 from stepsolver.key.working import in_full, work
 from stepsolver.model.roles import can_be, is_a_p_value, is_a_size
 from stepsolver.questions.steps.opening import places
-from stepsolver.render.moodle import Choice, Question, gap
+from stepsolver.render.moodle import Choice, Cloze, gap
 from stepsolver.support.grammar import listing
 from stepsolver.writing.answers import Decision
 
@@ -70,7 +70,7 @@ def _scale(answers: list[Asked]) -> int:
     return lcm(*(_share(asked).denominator for asked in answers if has_a_gap(asked)))
 
 
-def as_question(key: Key, name: str) -> Question:
+def as_question(key: Key, name: str) -> Cloze:
     problem = Problem(key.paper, is_complete=False)
     tasks = problem.parts or problem.steps
     answers = [asked for task in tasks for asked in task.answers]
@@ -101,7 +101,7 @@ def as_question(key: Key, name: str) -> Question:
     opening = [*problem_posed(key), *_baselines(key), _rules(key)]
     opening += (hint for step in key.before for hint in step.hints)
     text = typeset(d.Draft(key.title, opening, sections), key.precision)
-    return Question(name, text, _feedback(key))
+    return Cloze(name, text, _feedback(key))
 
 
 def _posing(pieces: list[d.Piece]) -> Iterator[d.Piece]:

@@ -16,8 +16,20 @@ class Unbroken(str):
     """Text whose spaces should not end a line, as between a figure and its unit."""
 
 
+class Strong(str):
+    """Our own word, in bold where a format has that."""
+
+
 class Heading(Struct, eq=False):
     text: Text
+
+
+class Question(Struct, eq=False):
+    """A part's heading: its label, its first paragraph and, at the margin, its marks."""
+
+    label: str
+    text: Text
+    marks: str = ""
 
 
 class Paragraph(Struct, eq=False):
@@ -85,7 +97,13 @@ class Verbatim(str):
     """Our own markup for one format, such as a gap in a quiz, which its writer leaves alone."""
 
 
-Block = Heading | Paragraph | Equations | Table | Matrix | Room | Plot
+class Answer(Struct, eq=False):
+    """Set apart from the working, to be found at a glance."""
+
+    blocks: "list[Block]"
+
+
+Block = Heading | Question | Paragraph | Equations | Table | Matrix | Room | Plot | Answer
 
 
 class Document(Struct):

@@ -185,13 +185,21 @@ class KeyOnly(Struct, eq=False):
     instead: Sequence[Piece] = ()
 
 
-Piece = Prose | Working | RowTable | Results | Square | KeyOnly | Plot | Room
+class Apart(Struct, eq=False):
+    """An answer."""
+
+    blocks: Sequence[Piece]
+
+
+Piece = Apart | Prose | Working | RowTable | Results | Square | KeyOnly | Plot | Room
 
 
 class Section(Struct):
     heading: Phrase
     pieces: list[Piece] = []
     lead: Sequence[Piece] = ()  # above the heading
+    label: str = ""  # of a part, whose heading is then its question
+    marks: str = ""
 
 
 class Draft(Struct):
@@ -203,7 +211,7 @@ class Draft(Struct):
 
 def unwrapped(pieces: Iterable[Piece]) -> Iterator[Piece]:
     for piece in pieces:
-        if isinstance(piece, KeyOnly):
+        if isinstance(piece, KeyOnly | Apart):
             yield from unwrapped(piece.blocks)
         else:
             yield piece

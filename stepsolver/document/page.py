@@ -7,7 +7,17 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from rich.cells import cell_len
 
-from stepsolver.document.blocks import Block, Document, Equations, Heading, Paragraph, Table, Text
+from stepsolver.document.blocks import (
+    Answer,
+    Block,
+    Document,
+    Equations,
+    Heading,
+    Paragraph,
+    Question,
+    Table,
+    Text,
+)
 from stepsolver.document.breaks import BLANK_CELL, Line, break_chain, column_groups, spaced
 from stepsolver.document.maths import (
     Fenced,
@@ -104,7 +114,8 @@ def with_leads(blocks: list[Block]) -> Iterator[tuple[Block, bool]]:
     for block, following in zip(blocks, [*blocks[1:], None], strict=True):
         yield (
             block,
-            isinstance(block, Paragraph) and not isinstance(following, Paragraph | Heading | None),
+            isinstance(block, Paragraph)
+            and not isinstance(following, Paragraph | Heading | Question | Answer | None),
         )
 
 

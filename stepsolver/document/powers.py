@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from stepsolver.document.blocks import (
+    Answer,
     Axis,
     Block,
     Chain,
@@ -12,6 +13,7 @@ from stepsolver.document.blocks import (
     Matrix,
     Paragraph,
     Plot,
+    Question,
     Table,
     Text,
 )
@@ -34,7 +36,9 @@ def with_powers_of_ten(document: Document) -> Document:
 
 def _block(block: Block) -> Block:
     match block:
-        case Heading(text) | Paragraph(text):
+        case Answer(blocks):
+            return Answer(list(map(_block, blocks)))
+        case Heading(text) | Question(text=text) | Paragraph(text):
             return replace(block, text=_text(text))
         case Equations(chains):
             return Equations(list(map(_chain, chains)))

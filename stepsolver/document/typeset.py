@@ -6,6 +6,7 @@ from itertools import groupby
 
 from stepsolver.document import draft as d
 from stepsolver.document.blocks import (
+    Answer,
     Block,
     Chain,
     Document,
@@ -14,6 +15,7 @@ from stepsolver.document.blocks import (
     Matrix,
     Paragraph,
     Plot,
+    Question,
     Room,
     Table,
     Text,
@@ -41,7 +43,10 @@ def typeset(draft: d.Draft, precision: Precision, all_rows: bool = False) -> Doc
     document = Document(draft.title, list(setter.blocks(draft.opening)), draft.paper, spoken())
     for section in draft.sections:
         document.blocks += setter.blocks(section.lead)
-        document.blocks.append(Heading(setter.text(section.heading)))
+        text = setter.text(section.heading)
+        document.blocks.append(
+            Question(section.label, text, section.marks) if section.label else Heading(text)
+        )
         document.blocks += setter.blocks(section.pieces)
     return document
 
@@ -61,8 +66,15 @@ class _Setter:
 
     def blocks(self, pieces: Sequence[d.Piece]) -> Iterator[Block]:
         self.last_reason = None
-        for piece in d.unwrapped(pieces):
+        return self._blocks(pieces)
+
+    def _blocks(self, pieces: Sequence[d.Piece]) -> Iterator[Block]:
+        for piece in pieces:
             match piece:
+                case d.KeyOnly(inner):
+                    yield from self._blocks(inner)
+                case d.Apart(inner):
+                    yield Answer(list(self._blocks(inner)))
                 case d.Prose(text):
                     yield Paragraph(self.text(text))
                 case d.Working():

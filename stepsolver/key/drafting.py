@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from stepsolver.document.blocks import Room, Unbroken
+from stepsolver.document.blocks import Room, Strong
 from stepsolver.document.draft import (
+    Apart,
     Draft,
     Linear,
     Phrase,
@@ -54,7 +55,7 @@ def key_draft(key: Key, with_plots: bool = False) -> Draft:
         if key.depths == {"none"}:  # what is left of a step is a plot or a table
             sections = [Section(step.title, step.pieces) for step in steps if step.pieces]
         answers = [piece for step in steps for piece in step.answer]
-        sections.append(Section(phrase("Answer"), [*key.answer, *answers]))
+        sections.append(Section(phrase("Answer"), [Apart([*key.answer, *answers])]))
     about = [] if key.depths == {"none"} and not key.paper.options.by_hand else [rounding]
     return Draft(key.title, [*key.opening, *about], sections, key.course.paper)
 
@@ -82,16 +83,20 @@ def wording_of(worked: WorkedPart) -> list[Phrase]:
 
 def posed(worked: WorkedPart, with_marks: bool) -> Section:
     first, *rest = wording_of(worked)
-    heading, sub_part = first, re.fullmatch(r"(\w+) ?\((\w+)\)", worked.part.label)
-    for label in sub_part.groups()[::-1] if sub_part else [worked.part.label]:
-        heading = phrase("({label}) {text}", label=label, text=heading)
-    if with_marks:
-        marks = Unbroken(plain(phrase("[{marks}]", marks=_marks(worked.part.marks))))
-        heading = phrase("{heading} {marks}", heading=heading, marks=marks)
     story = [Prose((text,)) for text in worked.part.intro]
     return Section(
-        heading, [*map(Prose, rest), *worked.setting], [Room(GAP), *story] if story else []
+        first,
+        [*map(Prose, rest), *worked.setting],
+        [Room(GAP), *story] if story else [],
+        bracketed(worked.part.label),
+        plain(phrase("[{marks}]", marks=_marks(worked.part.marks))) if with_marks else "",
     )
+
+
+def bracketed(label: str) -> str:
+    """As in (a), or (a) (ii)."""
+    sub_part = re.fullmatch(r"(\w+) ?\((\w+)\)", label)
+    return " ".join(f"({each})" for each in (sub_part.groups() if sub_part else [label]))
 
 
 def _part(key: Key, worked: WorkedPart) -> Section:
@@ -106,13 +111,19 @@ def _part(key: Key, worked: WorkedPart) -> Section:
 
 
 def _as_answer(pieces: Sequence[Piece]) -> list[Piece]:
-    match pieces:
-        case [Prose(text), *rest]:
-            return [say("Answer: {text}", text=text), *rest]
-        case [Working([Relation(right=Linear(terms)) as line]), *rest] if len(terms) <= MOST_INLINE:
-            return [say("Answer: {text}", text=line), *rest]
-        case [Working([Relation(right=Formula() as right) as line]), *rest] if (
-            len([*leaves(right)]) <= 2 * MOST_INLINE
-        ):
-            return [say("Answer: {text}", text=line), *rest]
-    return [say("Answer:"), *pieces] if pieces else []
+    if not pieces:
+        return []
+    word, text = (Strong(plain(phrase("Answer:"))),), in_a_sentence(pieces[0])
+    return [Apart([paragraph(word, text), *pieces[1 if text else 0 :]])]
+
+
+def in_a_sentence(piece: Piece) -> Phrase:
+    """A paragraph or a short equation. Anything else needs lines of its own."""
+    match piece:
+        case Prose(text):
+            return text
+        case Working([Relation(right=Linear(terms)) as line]) if len(terms) <= MOST_INLINE:
+            return (line,)
+        case Working([Relation(right=Formula() as right) as line]):
+            return (line,) if len([*leaves(right)]) <= 2 * MOST_INLINE else ()
+    return ()

@@ -5,6 +5,7 @@ from html import escape
 
 from stepsolver.document import page
 from stepsolver.document.blocks import (
+    Answer,
     Block,
     Chain,
     Document,
@@ -13,7 +14,9 @@ from stepsolver.document.blocks import (
     Matrix,
     Paragraph,
     Plot,
+    Question,
     Room,
+    Strong,
     Table,
     Text,
     Unbroken,
@@ -37,7 +40,11 @@ with needing_export():
 
 WIDTH, TABLE_WIDTH = 66, 79
 DIGIT, CELL_DIGIT = 112, 115  # twentieths of a point
-MARGIN = 300
+MARGIN, RIGHT_MARGIN = 300, 9400
+APART = (
+    '<w:pBdr><w:left w:val="single" w:sz="12" w:space="6" w:color="000000"/></w:pBdr>'
+    '<w:shd w:val="clear" w:color="auto" w:fill="F4F4F4"/>'
+)
 BARE_GAP = 1.9  # digits: only the margins of a cell
 PAPERS = {"a4": (21, 29.7), "letter": (21.59, 27.94)}  # centimetres
 
@@ -113,7 +120,8 @@ def _add_footer(word: WordFile, text: str) -> None:
 
 def _words(text: str) -> str:
     text = text.replace(" ", "\N{NO-BREAK SPACE}") if isinstance(text, Unbroken) else text
-    return f'<w:r><w:t xml:space="preserve">{escape(text)}</w:t></w:r>'
+    bold = "<w:rPr><w:b/></w:rPr>" if isinstance(text, Strong) else ""
+    return f'<w:r>{bold}<w:t xml:space="preserve">{escape(text)}</w:t></w:r>'
 
 
 def _text(text: Text) -> str:
@@ -135,8 +143,30 @@ def _display(maths: str, indent: float = 0, keep: bool = False) -> str:
     return _paragraph(f"<m:oMathPara>{left}<m:oMath>{maths}</m:oMath></m:oMathPara>", properties)
 
 
+def _question(question: Question) -> str:
+    """A heading for Word's outline, whose text is plain. A tab sends the marks to the margin."""
+    plain = '<w:r><w:rPr><w:b w:val="0"/><w:sz w:val="21"/></w:rPr>'
+    tab = f'<w:tabs><w:tab w:val="right" w:pos="{RIGHT_MARGIN}"/></w:tabs>'
+    marks = "<w:r><w:tab/></w:r>" + _words(Unbroken(question.marks)) if question.marks else ""
+    rest = (_text(question.text) + marks).replace("<w:r>", plain)
+    return _paragraph(_words(f"{question.label} ") + rest, f'<w:pStyle w:val="Heading1"/>{tab}')
+
+
+def _answer(answer: Answer) -> str:
+    return "".join(
+        _paragraph(_text(block.text), ("<w:keepNext/>" if leads else "") + APART)
+        if isinstance(block, Paragraph)
+        else _block(block, leads)
+        for block, leads in page.with_leads(answer.blocks)
+    )
+
+
 def _block(block: Block, leads: bool) -> str:
     match block:
+        case Question():
+            return _question(block)
+        case Answer():
+            return _answer(block)
         case Heading(text):
             return _paragraph(_text(text), '<w:pStyle w:val="Heading1"/>')
         case Paragraph(text):

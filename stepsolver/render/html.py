@@ -5,6 +5,7 @@ from pathlib import Path
 
 from stepsolver.document import page
 from stepsolver.document.blocks import (
+    Answer,
     Block,
     Document,
     Equations,
@@ -12,7 +13,9 @@ from stepsolver.document.blocks import (
     Matrix,
     Paragraph,
     Plot,
+    Question,
     Room,
+    Strong,
     Table,
     Text,
 )
@@ -77,6 +80,13 @@ def _block(block: Block) -> str:
     match block:
         case Heading(text):
             return f"<h2>{_text(text)}</h2>"
+        case Question(label, text, marks):
+            parts = f"<b>{escape(label)}</b> <span>{_text(text)}</span> <i>{escape(marks)}</i>"
+            return f'<h2 class="question">{parts}</h2>'
+        case Answer(blocks):
+            return f'<div class="answer">{"".join(map(_block, blocks))}</div>'
+        case Paragraph((Strong() as word, *rest)):
+            return f"<p><b>{escape(word)}</b>{_text(tuple(rest))}</p>"
         case Paragraph(text):
             return f"<p>{_text(text)}</p>"
         case Equations():

@@ -6,6 +6,7 @@ from functools import reduce
 
 from stepsolver.document import page
 from stepsolver.document.blocks import (
+    Answer,
     Axis,
     Block,
     Document,
@@ -15,7 +16,9 @@ from stepsolver.document.blocks import (
     Matrix,
     Paragraph,
     Plot,
+    Question,
     Room,
+    Strong,
     Table,
     Text,
     Unbroken,
@@ -147,6 +150,16 @@ def _block(block: Block) -> str:
     match block:
         case Heading(text):
             return rf"\subsection*{{{_text(text)}}}"
+        case Question(label, text, marks):
+            margin = rf"\hspace*{{\fill}}\mbox{{{_escape(marks)}}}" if marks else ""
+            return (
+                rf"\subsection*{{{_escape(label)} \normalfont\normalsize {_text(text)} {margin}}}"
+            )
+        case Answer(blocks):
+            body = "\n\n".join(map(_block, blocks))
+            return f"\\begin{{quote}}\n{body}\n\\end{{quote}}"
+        case Paragraph((Strong() as word, *rest)):
+            return rf"\textbf{{{_escape(word)}}}{_text(tuple(rest))}"
         case Paragraph(text):
             return _text(text)
         case Equations():

@@ -6,6 +6,7 @@ Maths inside a sentence or a table is in Unicode: the two disagree about inline 
 import re
 
 from stepsolver.document.blocks import (
+    Answer,
     Block,
     Document,
     Equations,
@@ -13,7 +14,9 @@ from stepsolver.document.blocks import (
     Matrix,
     Paragraph,
     Plot,
+    Question,
     Room,
+    Strong,
     Table,
     Text,
 )
@@ -56,6 +59,13 @@ def _block(block: Block, lang: str) -> str:
     match block:
         case Heading(text):
             return f"## {_text(text)}"
+        case Question(label, text, marks):
+            heading = _text((label, " ", marks)).strip()
+            return f"## {heading}\n\n{_block(Paragraph(text), lang)}"
+        case Answer(blocks):
+            return "\n\n".join(_block(each, lang) for each in blocks)
+        case Paragraph((Strong() as word, *rest)):
+            return f"**{_text((word,))}** {_text(tuple(rest)).strip()}".strip()
         case Paragraph(text):
             # A label such as "1." or "-" at the start would open a list.
             return re.sub(r"^(\d*)([-+.)])(?= )", r"\1\\\2", _text(text))

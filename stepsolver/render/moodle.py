@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from stepsolver.document import page
 from stepsolver.document.blocks import (
+    Answer,
     Block,
     Document,
     Equations,
@@ -21,7 +22,9 @@ from stepsolver.document.blocks import (
     Matrix,
     Paragraph,
     Plot,
+    Question,
     Room,
+    Strong,
     Table,
     Text,
     Verbatim,
@@ -33,10 +36,11 @@ WIDTH, TABLE_WIDTH = 70, 100
 LONGEST_NAME = 200  # of the 255 characters that Moodle keeps
 CELL = "padding: 0.2em 0.7em; border-bottom: 1px solid #ccc; text-align: "
 BARE = "padding: 0 0.2em; text-align: "
+APART = "border-left: 3px solid; padding-left: 0.8em"
 NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-class Question(Struct):
+class Cloze(Struct):
     name: str
     text: Document
     feedback: Document
@@ -70,7 +74,7 @@ def _in_a_gap(text: str) -> str:
     return re.sub(r"(?<!&)#|[~\\{]", lambda m: f"&#{ord(m[0])};", twice).replace("}", r"\}")
 
 
-def write_quiz(questions: Sequence[Question], category: str | None) -> bytes:
+def write_quiz(questions: Sequence[Cloze], category: str | None) -> bytes:
     parts = list(map(_question, questions))
     if category is not None:
         # Moodle adds to a category that has the same name, so other questions need another.
@@ -86,7 +90,7 @@ def _element(tag: str, text: str, attributes: str = "", files: str = "") -> str:
     return f"<{tag}{attributes}><text>{escape(text, quote=False)}</text>{files}</{tag}>"
 
 
-def _question(question: Question) -> str:
+def _question(question: Cloze) -> str:
     name = _element("name", escape(question.name[:LONGEST_NAME], quote=False))
     text, feedback = (
         _html("questiontext", question.text),
@@ -145,6 +149,13 @@ def _block(block: Block) -> str:
     match block:
         case Heading(text):
             return f"<h5>{_text(text)}</h5>"
+        case Question(label, text, marks):
+            margin = f' <span style="float: right">{_words(marks)}</span>' if marks else ""
+            return f"<p><strong>{_words(label)}</strong> {_text(text)}{margin}</p>"
+        case Answer(blocks):
+            return f'<div style="{APART}">{"".join(map(_block, blocks))}</div>'
+        case Paragraph((Strong() as word, *rest)):
+            return f"<p><strong>{_words(word)}</strong>{_text(tuple(rest))}</p>"
         case Paragraph(text):
             return f"<p>{_text(text)}</p>"
         case Equations():

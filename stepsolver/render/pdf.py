@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from stepsolver.document import page
 from stepsolver.document.blocks import (
+    Answer,
     Block,
     Document,
     Equations,
@@ -15,7 +16,9 @@ from stepsolver.document.blocks import (
     Matrix,
     Paragraph,
     Plot,
+    Question,
     Room,
+    Strong,
     Table,
     Text,
     Unbroken,
@@ -60,6 +63,13 @@ PREAMBLE = f"""
 #set math.mat(delim: "[", align: right, column-gap: 1.2em)
 #set table(stroke: none, inset: (x: 5.5pt, y: 3.6pt))
 #show table: set text(size: 9.5pt)
+#let question(label, body, marks) = block(above: 1.9em, below: 1em, sticky: true, grid(
+  columns: (auto, 1fr, auto), column-gutter: 0.7em, align: (top, top, bottom),
+  {{ show heading: it => text(size: 10.5pt, it.body); heading(level: 2, label) }}, body, marks,
+))
+#let answer(body) = block(
+  width: 100%, inset: (x: 9pt, y: 7pt), fill: luma(244), stroke: (left: 1.6pt), body,
+)
 // Lines are already broken to fit. This shrinks the rare one that is a single huge number.
 #let fit(body) = pad(left: 1em, layout(room => {{
   let ratio = room.width / measure(body).width
@@ -80,12 +90,7 @@ def write(*documents: Document) -> bytes:
         if document is not first:
             parts.append('#pagebreak(to: "odd")\n#counter(page).update(1)')
         parts += [_page(document), _heading((document.title,), level=1)]
-        for block, leads in page.with_leads(document.blocks):
-            parts.append(
-                f"#block(sticky: true)[{_block(block, first.lang)}]"
-                if leads
-                else _block(block, first.lang)
-            )
+        parts.append(_blocks(document.blocks, first.lang))
     return _compile("\n\n".join(parts))
 
 
@@ -181,10 +186,23 @@ def _heading(text: Text, level: int) -> str:
     return f"#heading(level: {level})[{_text(text)}]"
 
 
+def _blocks(blocks: list[Block], lang: str) -> str:
+    return "\n\n".join(
+        f"#block(sticky: true)[{_block(block, lang)}]" if leads else _block(block, lang)
+        for block, leads in page.with_leads(blocks)
+    )
+
+
 def _block(block: Block, lang: str) -> str:
     match block:
         case Heading(text):
             return _heading(text, level=2)
+        case Question(label, text, marks):
+            return f"#question([{_text((label,))}], [{_text(text)}], [{_text((marks,))}])"
+        case Answer(blocks):
+            return f"#answer[{_blocks(blocks, lang)}]"
+        case Paragraph((Strong() as word, *rest)):
+            return f"#strong[{_text((word,))}]{_text(tuple(rest))}"
         case Paragraph(text):
             return _text(text)
         case Equations():

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from rich.cells import cell_len
 
 from stepsolver.document.blocks import (
+    Answer,
     Block,
     Document,
     Equations,
@@ -14,6 +15,7 @@ from stepsolver.document.blocks import (
     Matrix,
     Paragraph,
     Plot,
+    Question,
     Room,
     Table,
     Text,
@@ -38,7 +40,13 @@ BREAK = (
 )
 
 StyledLine = tuple[str, str]  # a line, and how a terminal colours it
-STYLES = {Heading: "bold cyan", Equations: "green", Matrix: "green"}
+STYLES = {
+    Heading: "bold cyan",
+    Question: "cyan",
+    Answer: "bold",
+    Equations: "green",
+    Matrix: "green",
+}
 
 
 def write(document: Document, ascii_only: bool = False) -> str:
@@ -80,6 +88,10 @@ class _Writer:
         match block:
             case Heading(text):
                 return self.underlined(text, "-")
+            case Question():
+                return self._question(block)
+            case Answer(blocks):
+                return [line for each in blocks for line in ("", *self.lines(each))][1:]
             case Paragraph(text):
                 return self._wrapped(text)
             case Equations():
@@ -100,6 +112,15 @@ class _Writer:
     def underlined(self, text: Text, rule: str) -> list[str]:
         lines = self._wrapped(text)
         return [*lines, rule * max(map(cell_len, lines))]
+
+    def _question(self, question: Question) -> list[str]:
+        text = (question.label, " ", *question.text)
+        if not question.marks:
+            return self.underlined(text, "-")
+        *lines, last = self._wrapped(text)
+        if cell_len(last + question.marks) >= WIDTH:
+            lines, last = [*lines, last], ""
+        return [*lines, last + pad(question.marks, WIDTH - cell_len(last), right=True), "-" * WIDTH]
 
     def _flat(self, row: Row) -> str:
         for node in row:
