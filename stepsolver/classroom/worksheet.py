@@ -78,11 +78,19 @@ def _heading(sheet: Sheet, header: str, column: Column | Item) -> d.Phrase:
 
 def _part(worked: WorkedPart) -> d.Section:
     section = posed(replace(worked, setting=list(_blanked(worked.setting))), with_marks=True)
-    axes = [piece for question in worked.questions for piece in question.room]
-    marks = min(worked.part.marks, MOST_LINES)
-    lines = FEWEST_LINES * max(1, len(worked.questions)) + round(LINES_PER_MARK * marks)
-    section.pieces += axes or [Room(min(lines, MOST_FOR_A_PART))]
+    axes = [piece for question in worked.questions for piece in _on_graph_paper(question.room)]
+    written = [each for each in worked.questions if each.is_in_words or not each.room]
+    lines = FEWEST_LINES * max(1, len(written))
+    if not axes:
+        lines += round(LINES_PER_MARK * min(worked.part.marks, MOST_LINES))
+    needs_room = written or worked.part.text or not axes  # her wording may ask for a comment
+    section.pieces += [*axes, *([Room(min(lines, MOST_FOR_A_PART))] if needs_room else [])]
     return section
+
+
+def _on_graph_paper(pieces: Iterable[d.Piece]) -> Iterator[d.Piece]:
+    for piece in pieces:
+        yield replace(piece, is_graph_paper=True) if isinstance(piece, Plot) else piece
 
 
 def _step(heading: d.Phrase, step: Worked) -> d.Section:
@@ -94,10 +102,12 @@ def _step(heading: d.Phrase, step: Worked) -> d.Section:
 def _blanked(pieces: Iterable[d.Piece]) -> Iterator[d.Piece]:
     for piece in pieces:
         match piece:
-            case d.Prose(on_worksheet=True) | Room() | Plot(layers=[]):
+            case d.Prose(on_worksheet=True) | Room():
                 yield piece
             case d.KeyOnly(instead=instead):
-                yield from _blanked(instead)
+                for each in instead:
+                    is_empty = isinstance(each, Plot) and not each.layers
+                    yield from _on_graph_paper([each]) if is_empty else [each]
             case d.Working(lines):
                 yield from _formulas(lines)
             case d.RowTable():

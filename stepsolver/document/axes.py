@@ -15,6 +15,7 @@ from stepsolver.engine.series import Series
 MOST_POINTS = 1000
 GRID = 70, 45  # past MOST_POINTS, one point stands for all that fall in a cell of this grid
 LABEL_ROOM = 56  # characters of tick labels that fit along an axis
+FEWEST_WHOLE = 3  # an axis of whole numbers this long has no ticks between them
 POWER_ROOM = 3  # what an exponent gains on a page
 
 
@@ -57,6 +58,7 @@ def numeric_scale(label: str, covering: Iterable[Fraction]) -> Scale:
     low, high = low if low == 0 < high else low - margin, high + margin
     if min(values) > 0 > low:
         low = Fraction(0)
+    is_whole = all(value.denominator == 1 for value in values) and high - low >= FEWEST_WHOLE
     power = magnitude(Number(high - low)) - 1
     for digit, exponent in ((d, e) for e in range(power, power + 3) for d in (1, 2, 5)):
         step = digit * Fraction(10) ** exponent
@@ -66,12 +68,15 @@ def numeric_scale(label: str, covering: Iterable[Fraction]) -> Scale:
         room = sum(
             len(label.text) + 2 + (POWER_ROOM if label.has_exponent else 0) for label in labels
         )
-        if len(marks) <= 3 or (len(marks) <= 9 and room <= LABEL_ROOM):
+        is_too_fine = is_whole and step < 1
+        if not is_too_fine and (len(marks) <= 3 or (len(marks) <= 9 and room <= LABEL_ROOM)):
             break
     ticks: list[tuple[float, Text]] = [
         (place / (len(labels) - 1), ((label,),)) for place, label in enumerate(labels)
     ]
-    return Scale(marks[0], marks[-1], Axis(label, ticks))
+    squares = {1: 5, 2: 4, 5: 5}[digit] if len(marks) > 7 else {1: 10, 2: 10, 5: 5}[digit]
+    squares = int(step) if is_whole and 1 < step < squares else squares
+    return Scale(marks[0], marks[-1], Axis(label, ticks, squares))
 
 
 def category_scale(label: str, names: Sequence[str]) -> Scale:

@@ -73,6 +73,7 @@ class Room(Struct, eq=False):
 class Axis(Struct, eq=False):
     label: str
     ticks: list[tuple[float, Text]]  # each a position from 0 to 1, and its text
+    squares: int = 1  # between two ticks, on graph paper
 
 
 MOST_GROUPS = 5
@@ -91,6 +92,7 @@ class Plot(Struct, eq=False):
     y: Axis
     layers: list[Layer]
     description: str
+    is_graph_paper: bool = False  # for a student to draw on
 
 
 class Verbatim(str):

@@ -9,6 +9,7 @@ from rich.cells import cell_len
 
 from stepsolver.document.blocks import (
     Answer,
+    Axis,
     Block,
     Document,
     Equations,
@@ -179,6 +180,12 @@ def word_pieces(text: str) -> list[str]:
         for start in range(word.start() + 6, word.end() - 3, 6)
     ]
     return [text[a:b] for a, b in zip([0, *cuts], [*cuts, len(text)], strict=True)]
+
+
+def squares_along(axis: Axis) -> list[float]:
+    """Where graph paper has a fine line."""
+    count = (len(axis.ticks) - 1) * axis.squares
+    return [place / count for place in range(count) if place % axis.squares]
 
 
 def title_of(documents: Sequence[Document]) -> str:

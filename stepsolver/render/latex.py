@@ -221,6 +221,11 @@ def _plot(plot: Plot) -> Iterator[str]:
     if plot.layers:  # it stays with its description; empty axes have none
         yield r"\nopagebreak"
     yield from (r"\begin{tikzpicture}", r"\begin{axis}[key,")
+    if plot.is_graph_paper:
+        yield "  grid=both, major grid style={black!40},"
+        for letter, axis in (("x", plot.x), ("y", plot.y)):
+            fine = ",".join(f"{position:.4g}" for position in page.squares_along(axis))
+            yield f"  minor {letter}tick={{{fine}}},"
     yield from (_axis("x", plot.x), _axis("y", plot.y), "]")
     for layer in plot.layers:
         points = " ".join(f"({x:.4f},{y:.4f})" for x, y in layer.points)

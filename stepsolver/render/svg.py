@@ -5,6 +5,7 @@ from html import escape
 
 from rich.cells import cell_len
 
+from stepsolver.document import page
 from stepsolver.document.blocks import Layer, Marker, Plot
 from stepsolver.document.flat import flat_ticks
 
@@ -57,12 +58,18 @@ def _parts(plot: Plot) -> Iterator[str]:
     wide, high, foot = WIDTH - left - right, HEIGHT - TOP - BOTTOM, HEIGHT - BOTTOM
 
     yield f'<rect width="{WIDTH}" height="{HEIGHT}" fill="#fff"/>'
+    if plot.is_graph_paper:
+        fine = [f"M{left + at * wide:.1f} {TOP}v{high}" for at in page.squares_along(plot.x)]
+        fine += (f"M{left} {foot - at * high:.1f}h{wide}" for at in page.squares_along(plot.y))
+        yield f'<path d="{"".join(fine)}" stroke="#ccc" stroke-width="0.5"/>'
+    stroke = "#888" if plot.is_graph_paper else "#ddd"
     for position, text in x_ticks:
         x = left + position * wide
-        yield f'<path d="M{x:.1f} {TOP}v{high + 4}" stroke="#ddd"/>' + _label(text, x, foot + 18)
+        yield f'<path d="M{x:.1f} {TOP}v{high + 4}" stroke="{stroke}"/>'
+        yield _label(text, x, foot + 18)
     for position, text in y_ticks:
         y = foot - position * high
-        yield f'<path d="M{left - 4} {y:.1f}h{wide + 4}" stroke="#ddd"/>'
+        yield f'<path d="M{left - 4} {y:.1f}h{wide + 4}" stroke="{stroke}"/>'
         yield _label(text, left - 8, y + 4, "end")
     yield f'<rect x="{left}" y="{TOP}" width="{wide}" height="{high}" fill="none" stroke="#000"/>'
     yield _label(plot.x.label, left + wide / 2, HEIGHT - 10, more=_shrunk(plot.x.label, wide))

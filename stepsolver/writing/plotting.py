@@ -65,7 +65,7 @@ def _empty(x: Axis, y: Axis) -> Plot:
 
 def _unmarked(label: str) -> Axis:
     """An axis whose scale would hint at the answer, and is left for the student to choose."""
-    return Axis(label, [(step / 6, ()) for step in range(7)])
+    return Axis(label, [(step / 8, ()) for step in range(9)], squares=5)
 
 
 def unmarked(x: str, y: str) -> Plot:
