@@ -4,17 +4,14 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from stepsolver import limits
 from stepsolver.document import draft as d
 from stepsolver.document.blocks import Plot, Room
 from stepsolver.document.chains import symbolic
-from stepsolver.engine.ledger import Column, Quantity
+from stepsolver.engine.ledger import Quantity
 from stepsolver.key.drafting import posed, steps_of, total_marks
 from stepsolver.key.key import Key, WorkedPart
-from stepsolver.problem.dataset import Item
-from stepsolver.questions.diagnostics.residuals import data_columns
+from stepsolver.key.printed import data_tables
 from stepsolver.questions.steps.opening import places
-from stepsolver.writing.sheet import Sheet
 from stepsolver.writing.worked import Worked
 
 LINES_PER_STEP = 2
@@ -47,33 +44,8 @@ def as_worksheet(key: Key, with_plots: bool) -> d.Draft:
 
 
 def problem_posed(key: Key) -> list[d.Piece]:
-    """The story and the data."""
-    return [*_blanked(key.opening), *_data(key)]
-
-
-def _data(key: Key) -> Iterator[d.Piece]:
-    """The table of each equation whose columns or rows an earlier table does not have."""
-    given: list[tuple[set[str], set[int]]] = []
-    for sheet in {key.sheet: None} | {part.sheet: None for part in key.parts}:
-        if (dataset := sheet.dataset) is None:
-            continue
-        names, rows = {*dataset.x_names, dataset.y_name}, {*dataset.row_numbers}
-        if not any(names <= other and rows <= numbers for other, numbers in given):
-            given.append((names, rows))
-            columns = [*data_columns(sheet), sheet.model.response.base]
-            headers = zip([*dataset.x_names, dataset.y_name], columns, strict=True)
-            yield replace(
-                sheet.table(columns),
-                complete=len(dataset.row_numbers) <= limits.PRINTED_ROWS,
-                headings=[_heading(sheet, *each) for each in headers] if key.parts else (),
-            )
-
-
-def _heading(sheet: Sheet, header: str, column: Column | Item) -> d.Phrase:
-    label = sheet.words.label(header)
-    if isinstance(column, Item) or sheet.words.is_lettered(header):
-        return (label,)
-    return d.phrase("{label}, {symbol}", label=label, symbol=column)
+    """The story, and what the student works from."""
+    return [*_blanked(key.opening), *(data_tables(key) if key.paper.prints is None else ())]
 
 
 def _part(worked: WorkedPart) -> d.Section:

@@ -156,6 +156,7 @@ class RowTable(Struct, eq=False):
     complete: bool = False  # never shorten it
     headings: Sequence[Phrase] = ()  # in place of the columns' symbols
     labels: Labels | None = None
+    is_numbered: bool = True  # or else its labels alone name the rows
     offers_all: bool = False  # if it is shortened, name the option that prints it whole
 
 

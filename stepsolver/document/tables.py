@@ -69,6 +69,8 @@ def row_table(
         columns.insert(1, [(labels.by_number[table.numbers[row]],) for row in rows])
         totals.insert(1, ())
         numeric.insert(1, False)
+    if not table.is_numbered:
+        del head[0], columns[0], totals[0], numeric[0]
     body: list[list[Text]] = []
     for place, line in enumerate(zip(*columns, strict=True)):
         if place and rows[place] > rows[place - 1] + 1:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from stepsolver.asks.parser import keyword_of
 from stepsolver.document.draft import KeyOnly, Phrase, Piece, paragraph, phrase, pose
 from stepsolver.key.key import Key
-from stepsolver.problem.paper import Part
+from stepsolver.problem.paper import Part, Prints
 from stepsolver.questions.steps import opening
 from stepsolver.writing.answers import Rows
 from stepsolver.writing.sentences import named_rows
@@ -39,7 +39,8 @@ def setting_of(part: Part, sheet: Sheet, before: Sheet, key: Key) -> list[Piece]
         said.append(opening.letters(sheet))
     pieces: list[Piece] = [paragraph(*said, on_worksheet=True)] if any(said) else []
     if sheet.dataset is None and sheet is not main:
-        return [*pieces, *opening.given(sheet)] if sheet is not before else pieces
+        is_kept_back = part.prints is not None or key.paper.prints == Prints(())
+        return pieces if sheet is before or is_kept_back else [*pieces, *opening.given(sheet)]
     return pieces + _rows_used(part, sheet, before, key)
 
 

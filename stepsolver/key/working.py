@@ -14,6 +14,7 @@ from stepsolver.engine.ledger import Ledger, RoundingBreakdown
 from stepsolver.engine.rounding import Precision
 from stepsolver.errors import DataError, Faults, OptionError, StepsolverError
 from stepsolver.key.key import Key, Manner, WorkedPart
+from stepsolver.key.printed import printed
 from stepsolver.key.setting import is_asked, setting_of
 from stepsolver.model.coding import form_of
 from stepsolver.model.fitting import fit
@@ -21,7 +22,7 @@ from stepsolver.model.letters import Letters, assign_letters
 from stepsolver.model.quantities import Lacking
 from stepsolver.problem.dataset import Dataset, Summary
 from stepsolver.problem.options import Options
-from stepsolver.problem.paper import Paper, Part
+from stepsolver.problem.paper import Paper, Part, Prints
 from stepsolver.questions.steps import opening, presets
 from stepsolver.support.grammar import listing, quoted
 from stepsolver.support.option_names import option
@@ -150,6 +151,8 @@ class _Worker:
         key.steps += _steps(sheet, presets.further(sheet, names, with_selection))
         key.depths |= {sheet.depth} if key.steps or key.before else set()
         key.answer = presets.equation_answer(sheet, names) if is_usual else []
+        if paper.parts and not is_usual:
+            _print_what_is_named(key)
         key.notices = [*paper.notices, *presets.left_out(sheet)]
         return key
 
@@ -158,7 +161,8 @@ class _Worker:
         sheet.transcript.is_new("letters")
         if said := paragraph(opening.size(sheet), opening.letters(sheet), on_worksheet=True).text:
             pieces.append(paragraph(said, on_worksheet=True))
-        return [*pieces, *opening.given(sheet), *opening.remarks(sheet, with_unused=False)]
+        given = opening.given(sheet) if self.paper.prints is None else []
+        return [*pieces, *given, *opening.remarks(sheet, with_unused=False)]
 
     def _work_parts(self, key: Key) -> None:
         faults, current = Faults(), key.sheet
@@ -184,6 +188,21 @@ class _Worker:
         if (precision := self._precision(course_for(part.options))) != key.precision:
             setting.append(pose("Give the answer to {places}.", places=opening.places(precision)))
         return WorkedPart(part, sheet, setting, [], [])
+
+
+def _print_what_is_named(key: Key) -> None:
+    """Last, so that the figures which output needs change no question's working."""
+    faults, usual, seen = Faults(), key.paper.prints, {key.sheet}
+    with faults.at("prints"):
+        key.opening += printed(usual, key.sheet, key) if usual else []
+    for worked in key.parts:
+        prints, sheet = worked.part.prints, worked.sheet
+        if prints is None and usual and "output" in usual.names and sheet not in seen:
+            prints = Prints(("output",)) if sheet.dataset else None
+        seen.add(sheet)
+        with faults.at("prints", worked.part.label):
+            worked.setting += printed(prints, sheet) if prints else []
+    faults.raise_any()
 
 
 def _steps(sheet: Sheet, steps: Iterable[Ask]) -> list[Worked]:

@@ -15,6 +15,8 @@ from stepsolver.problem.dataset import Dataset, Summary
 from stepsolver.problem.options import DECLARED, Options
 from stepsolver.support.option_names import KEYS, naming_options
 
+TABLES = ("data", "given", "output")  # that a paper can print, besides plots
+
 
 class Description(Struct, frozen=True):
     """How a teacher speaks of a variable."""
@@ -22,6 +24,13 @@ class Description(Struct, frozen=True):
     letter: Symbol | None = None
     unit: str | None = None
     called: str = ""
+
+
+class Prints(Struct, frozen=True):
+    """What the student is given, at the top of the paper or in a part."""
+
+    names: tuple[str, ...]  # data, given, output, or a plot's question
+    blank: tuple[str, ...] = ()  # step keys that the output leaves for the student
 
 
 class Part(Struct, frozen=True):
@@ -33,6 +42,7 @@ class Part(Struct, frozen=True):
     answer: tuple[str, ...] = ()
     marks: int | float = 1
     intro: tuple[str, ...] = ()  # more of the story, before its heading
+    prints: Prints | None = None
 
 
 class Paper(Struct, frozen=True):
@@ -47,6 +57,7 @@ class Paper(Struct, frozen=True):
     is_assignment: bool = False
     files: tuple[Path, ...] = ()  # that an assignment names
     faults: tuple[Fault, ...] = ()  # in its file, to be told with those that its working finds
+    prints: Prints | None = None  # with none, its data or its given figures
 
     @property
     def notices(self) -> list[str]:
@@ -67,6 +78,13 @@ class Paper(Struct, frozen=True):
         """All that the teacher wrote for her class, but the title."""
         parts = (text for part in self.parts for text in (*part.intro, *part.text, *part.answer))
         return [*self.intro, *parts]
+
+    @property
+    def hands_out_output(self) -> bool:
+        """Whether the student works from a package's table, and has no data to work from."""
+        every = (self.prints, *(part.prints for part in self.parts))
+        names = {name for each in every if each for name in each.names}
+        return bool(self.prints) and "output" in names and "data" not in names
 
     @contextmanager
     def addressing_its_author(self) -> Iterator[None]:

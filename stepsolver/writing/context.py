@@ -68,7 +68,8 @@ class Context:
                 len(self.full.terms) > MOST_TERMS_BY_HAND
                 or self.model.ledger.rows > MOST_ROWS_BY_HAND
             )
-            depth = self.course.working or ("output" if is_large else "full")
+            is_output = is_large or self.words.hands_out_output
+            depth = self.course.working or ("output" if is_output else "full")
         # Summary figures cannot be entered in a calculator, and by hand means without one.
         has_no_output = self.options.by_hand or self.dataset is None
         return "full" if depth is None or (depth == "output" and has_no_output) else depth

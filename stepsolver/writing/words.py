@@ -89,7 +89,7 @@ class Words:
     def __init__(self, letters: Letters, paper: Paper, has_inference: bool) -> None:
         self.symbols, self.derived = letters.symbols, letters.derived
         self.described, self._cases = paper.variables, paper.cases
-        self.is_paper = bool(paper.parts)
+        self.is_paper, self.hands_out_output = bool(paper.parts), paper.hands_out_output
         self.has_inference = has_inference  # whether the class has met tests
         self._is_wide, self._is_english = paper.options.wide, spoken() == "en"
         self._wording = " ".join(paper.wording)

@@ -108,7 +108,7 @@ def test_given_figures_with_names(cli):
 def test_the_worksheet_is_an_exam_paper(cli):
     paper = cli.key("assignment", "tea.toml", "--worksheet")
     head, *rows = calculator.tables(paper)[0]
-    assert (head, len(rows)) == (["Row", "Day", "Temperature (°C), t", "Takings (£), w"], 8)
+    assert (head, len(rows)) == (["Day", "Temperature (°C), t", "Takings (£), w"], 8)
     assert re.findall(r"\[(\d) marks?\]", paper) == [*"2331441"]
     assert not re.search(r"Σ|√|Answer|holiday|3\.03", paper)
     assert "\n" * 6 in paper

@@ -71,9 +71,10 @@ def anonymous(paper: Paper) -> Paper:
     def moved(part: Part) -> Part:
         text, answer = worded(part.text), worded(part.answer)
         part = replace(part, intro=worded(part.intro), options=posed(part.options))
-        return replace(part, text=text, answer=answer)
+        return replace(part, text=text, answer=answer, prints=respelling.prints(part.prints))
 
-    paper = replace(paper, parts=Respelling(categories=aliases).parts_of(paper))
+    respelling = Respelling(categories=aliases)
+    paper = replace(paper, parts=respelling.parts_of(paper), prints=respelling.prints(paper.prints))
     paper = paper.with_data(lambda data: _lettered(data, aliases))
     return replace(
         paper,

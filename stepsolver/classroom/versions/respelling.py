@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 from stepsolver.asks.kinds import RowNumber
 from stepsolver.key.working import work
 from stepsolver.problem.dataset import folded
-from stepsolver.problem.paper import Paper, Part
+from stepsolver.problem.paper import Paper, Part, Prints
 
 
 class Respelling(Struct):
@@ -24,6 +24,9 @@ class Respelling(Struct):
             replace(each.part, asks=tuple(self._changed(ask).text(mark) for ask in each.asks))
             for each in (work(paper).parts if paper.parts else ())
         )
+
+    def prints(self, prints: Prints | None) -> Prints | None:
+        return prints and replace(prints, blank=tuple(map(self._label, prints.blank)))
 
     def _changed(self, value: Any) -> Any:
         match value:

@@ -4,17 +4,19 @@ import re
 from collections.abc import Collection, Iterable
 from typing import Any
 
+from stepsolver import limits
 from stepsolver.courses.course import CHOICES
 from stepsolver.errors import Faults, OptionError
 from stepsolver.problem.options import DECLARED, Options
+from stepsolver.problem.paper import TABLES, Prints
 from stepsolver.reading.settings import read_settings
 from stepsolver.reading.text import clean
 from stepsolver.support.grammar import WIDE, listing, quoted, suggestion
 from stepsolver.support.option_names import option
 
 SOURCES = ("data", "table", "given")
-OWN_KEYS = ("data", "table", "method", "intro", "cases", "variables", "part")
-PART_KEYS = ("ask", "text", "answer", "marks", "label", "intro", "like")
+OWN_KEYS = ("data", "table", "method", "intro", "cases", "variables", "part", "prints", "blank")
+PART_KEYS = ("ask", "text", "answer", "marks", "label", "intro", "like", "prints", "blank")
 OF_ITS_EQUATION = ("x", "y", "omit", "no_intercept", "given")
 PART_OPTIONS = (*OF_ITS_EQUATION, "confidence", "working", "decimals", "figures")
 
@@ -46,6 +48,21 @@ def text_of(table: Table, key: str) -> str:
 def paragraphs_of(table: Table, key: str) -> tuple[str, ...]:
     text = re.sub(rf"(?<={WIDE})[ \t]*\r?\n[ \t]*(?={WIDE})", "", text_of(table, key))
     return tuple(filter(None, map(clean, re.split(r"\n\s*\n", text))))
+
+
+def prints_in(table: Table, faults: Faults, part: str = "") -> Prints | None:
+    lists: dict[str, tuple[str, ...]] = {}
+    for key in (key for key in ("prints", "blank") if key in table):
+        with faults.at(key, part):
+            values = table[key] if isinstance(table[key], list) else [table[key]]
+            if not all(isinstance(each, str) for each in values) or len(values) > limits.PARTS:
+                raise OptionError(f"{key} takes a short list of text, each in quotation marks.")
+            lists[key] = tuple(dict.fromkeys(map(clean, values)))
+    names = tuple(n.lower() if n.lower() in TABLES else n for n in lists.get("prints", ()))
+    with faults.at("blank", part):
+        if lists.get("blank") and "output" not in names:
+            raise OptionError('it empties cells of the output, so add prints = ["output"] here.')
+    return Prints(names, lists.get("blank", ())) if "prints" in lists else None
 
 
 def settings_in(table: Table, allowed: Collection[str]) -> Table:

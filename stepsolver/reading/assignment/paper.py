@@ -23,6 +23,7 @@ from stepsolver.reading.assignment.keys import (
     SOURCES,
     Table,
     check_keys,
+    prints_in,
     sound_settings,
     text_of,
     words_in,
@@ -66,7 +67,9 @@ def _paper(file: Table, path: Path, overrides: Mapping[str, Any]) -> Paper:
     variables = _variables(file.get("variables", {}), problems, faults)
     files = (*equations.files, Path(options.course or path))
     story = words["intro"], " ".join(words["cases"])
-    return Paper(problem, options, parts, *story, variables, True, files, tuple(faults.found))
+    prints = prints_in(file, faults)
+    found = tuple(faults.found)
+    return Paper(problem, options, parts, *story, variables, True, files, found, prints)
 
 
 def _is_unsound(table: Table, settings: Table) -> bool:
@@ -178,6 +181,7 @@ def _part(
             )
     usual = equations.known[0][1] if equations else Options("multiple")
     part = Part(label, (), usual, None, words["text"], words["answer"], 1, words["intro"])
+    part = replace(part, prints=prints_in(table, faults, label))
     with faults.at("marks", label):
         part = replace(part, marks=_marks(table.get("marks", 1)))
     if equations is None or _is_unsound(table, own):
