@@ -1,17 +1,14 @@
 """A key as a question for Moodle: a gap for each figure, and the worked key as its feedback."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from decimal import ROUND_UP, Context, Decimal
 from fractions import Fraction
 from math import lcm
 
 from msgspec.structs import replace
 
 from stepsolver.classroom.copies import document_of
-from stepsolver.classroom.marking.causes import known_slips
+from stepsolver.classroom.marking.causes import slips_beside
 from stepsolver.classroom.marking.problem import Problem
-from stepsolver.classroom.marking.routes import FAILS
 from stepsolver.classroom.scheme import (
     Asked,
     asked_places,
@@ -26,23 +23,19 @@ from stepsolver.document import draft as d
 from stepsolver.document.blocks import Document, Plot
 from stepsolver.document.typeset import as_plain_text, typeset
 from stepsolver.engine.ledger import Quantity
-from stepsolver.engine.numbers import Number
-from stepsolver.engine.rounding import UNLIMITED, Precision, round_to, settled
+from stepsolver.engine.rounding import UNLIMITED, Precision
 from stepsolver.errors import DataError
 from stepsolver.key.drafting import posed
 from stepsolver.key.key import Key
 from stepsolver.key.working import in_full, work
-from stepsolver.model.roles import can_be, is_a_p_value, is_a_size
+from stepsolver.model.roles import is_a_p_value
 from stepsolver.questions.steps.opening import places
 from stepsolver.render.moodle import Choice, Cloze, gap
 from stepsolver.support.grammar import listing
 from stepsolver.writing.answers import Decision
 
-NEAR = Fraction(1, 50)  # of the exact value, within which a figure worked by hand is admitted
-MOST_CHOICES, MOST_ALIKE = 9, 2  # in a gap, and for one slip
+MOST_CHOICES = 9  # in a gap
 FINEST_SHARE = 120  # of a mark
-PLACES_OF_P = 3  # with fewer, a p on the wrong side of the level would pass
-UPWARDS = Context(prec=3, rounding=ROUND_UP)
 
 
 def quiz_notices(key: Key) -> list[str]:
@@ -76,10 +69,7 @@ def as_question(key: Key, name: str) -> Cloze:
     answers = [asked for task in tasks for asked in task.answers]
     if not any(map(has_a_gap, answers)):
         raise DataError("A Moodle question needs a figure or a decision, and this has only words.")
-    by_hand = work(
-        replace(problem.key.paper, options=replace(problem.key.paper.options, by_hand=True))
-    )
-    gaps = _Gaps(problem, by_hand.ledger.quantities, _scale(answers))
+    gaps = _Gaps(problem, _scale(answers))
     headings = [posed(replace(part, setting=[*_posing(part.setting)]), True) for part in key.parts]
     sections = []
     for place, task in enumerate(tasks):
@@ -151,8 +141,8 @@ def _feedback(key: Key) -> Document:
 
 
 class _Gaps:
-    def __init__(self, problem: Problem, by_hand: dict[str, Quantity], scale: int) -> None:
-        self.problem, self.by_hand, self.scale = problem, by_hand, scale
+    def __init__(self, problem: Problem, scale: int) -> None:
+        self.problem, self.scale = problem, scale
 
     def line(self, asked: Asked) -> d.Piece:
         weight, name = int(_share(asked) * self.scale), caption(asked)
@@ -164,55 +154,17 @@ class _Gaps:
             return d.say("Choose {name}: {gap}", name=name, gap=gap(weight, choices))
         step = asked.value
         assert isinstance(step, Quantity)
-        wanted = asked_places(asked, step)
-        if is_a_p_value(step):  # the same places for any p, or they would give the decision away
-            wanted = max(PLACES_OF_P, 0 if asked.precision.figures else asked.precision.decimals)
-        if wanted is None or (
-            is_a_p_value(step) and (asked.precision.figures or asked.precision.decimals != wanted)
-        ):
-            # None where the usual places would leave nothing of it.
-            wanted = asked.precision.usual_places(step.number) if wanted is None else wanted
-            name = d.phrase("{name}, to {places}", name=name, places=places(Precision(wanted)))
-        box = gap(weight, self._numbers(asked, step, wanted))
-        return d.say("Enter {name}: {gap}", name=name, gap=box)
-
-    def _numbers(self, asked: Asked, step: Quantity, wanted: int) -> list[Choice]:
-        exact = settled(step.number)
-        centre, half = round_to(exact, wanted + 4), UNLIMITED.scaleb(Decimal(5), -wanted - 1)
-        # The key itself may give money to the penny, or a sum of squares to five digits.
-        printed, others = [round_to(exact, wanted)], []
-        is_p = is_a_p_value(step)
-        printed += [] if is_p else [asked.sheet.in_unit(step, asked.sheet.outcome)]
-        if (carried := self.by_hand.get(step.key)) and carried.defined:
-            is_near = abs(carried.carried - exact) < abs(exact) * Number(NEAR)
-            if is_near:
-                printed += [
-                    round_to(carried.carried, wanted),
-                    *([carried.shown] if not is_p else []),
-                ]
-            if self.problem.paper.options.by_hand and not is_near:
-                others.append(carried.shown)
-        tolerance = UPWARDS.plus(
-            max(half, *(abs(each - centre) for each in printed)) * Decimal("1.001")
-        )
-        if is_a_size(step) and bool(centre):
-            others.append(-centre)
-        choices = [
-            Choice((UNLIMITED.normalize(each), tolerance), True) for each in (centre, *others)
-        ]
-        with suppress(*FAILS):
-            for name, value in known_slips(self.problem, step):
-                near = Number(Fraction(value))
-                own = asked.precision.usual_places(near) if asked.precision.figures else wanted
-                room = max(UNLIMITED.scaleb(Decimal(6), -own - 1), Decimal(abs(value)) / 1000)
-                slip = UNLIMITED.normalize(round_to(near, own + 2)), UPWARDS.plus(room)
-                is_apart = all(
-                    abs(slip[0] - other[0]) > slip[1] + other[1]
-                    for other in (choice.answer for choice in choices)
-                    if not isinstance(other, str)
-                )
-                hint = as_plain_text(d.phrase("Check for this slip: {slip}.", slip=name))
-                is_new = sum(choice.feedback == hint for choice in choices) < MOST_ALIKE
-                if is_apart and is_new and round_to(near, own) and can_be(step, value):
-                    choices.append(Choice(slip, False, hint))
-        return choices[:MOST_CHOICES]
+        accepted, precision = self.problem.range_of(asked, step), asked.precision
+        is_usual = asked_places(asked, step) is not None
+        if is_a_p_value(step):
+            is_usual = not precision.figures and precision.decimals == accepted.places
+        if not is_usual:
+            name = d.phrase(
+                "{name}, to {places}", name=name, places=places(Precision(accepted.places))
+            )
+        centres = map(UNLIMITED.normalize, (accepted.centre, *accepted.others))
+        choices = [Choice((each, accepted.tolerance), True) for each in centres]
+        for slip in slips_beside(self.problem, asked, step, accepted):
+            hint = as_plain_text(d.phrase("Check for this slip: {slip}.", slip=slip.name))
+            choices.append(Choice((slip.centre, slip.tolerance), False, hint))
+        return d.say("Enter {name}: {gap}", name=name, gap=gap(weight, choices[:MOST_CHOICES]))

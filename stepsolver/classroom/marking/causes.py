@@ -1,19 +1,29 @@
 """Finding the known slip, if there is one, that really gives a wrong answer."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from decimal import Decimal
+from fractions import Fraction
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from stepsolver.classroom.marking.cells import FEWEST_DIGITS, Entry
 from stepsolver.classroom.marking.problem import Problem
 from stepsolver.classroom.marking.rework import OwnFigures, Rework, Written
-from stepsolver.classroom.marking.routes import Routes
+from stepsolver.classroom.marking.routes import FAILS, Routes
 from stepsolver.classroom.marking.slips import slips_in
+from stepsolver.classroom.ranges import UPWARDS, Range
+from stepsolver.classroom.scheme import Asked
 from stepsolver.document.draft import Phrase, phrase
 from stepsolver.engine.formula import Call
 from stepsolver.engine.ledger import Quantity
+from stepsolver.engine.numbers import Number
+from stepsolver.engine.rounding import UNLIMITED, round_to
+from stepsolver.model.roles import can_be
 
 MOST_IN_THE_STEP = 8
+MOST_ALIKE = 2  # figures for one slip
 MOST_SUSPECTS = 12  # steps that were left out, in which to look for a slip
 # How far, as a share of it, rounding may take a slip's number. Earlier steps offer many more slips,
 # and so many more chances of a coincidence.
@@ -78,6 +88,31 @@ def known_slips(problem: Problem, step: Quantity) -> Iterator[tuple[Phrase, floa
         problem, figures, step, left_out_before(problem.routes, figures, step)[:2]
     ):
         yield from ((name, value) for value in values[:1])
+
+
+class Slipped(Struct):
+    name: Phrase
+    centre: Decimal
+    tolerance: Decimal
+    figure: Decimal  # as a student would round it
+
+
+def slips_beside(problem: Problem, asked: Asked, step: Quantity, accepted: Range) -> list[Slipped]:
+    """The known slips whose figures can be told from the right one, and from each other."""
+    found: list[Slipped] = []
+    taken = [(centre, accepted.tolerance) for centre in (accepted.centre, *accepted.others)]
+    with suppress(*FAILS):
+        for name, value in known_slips(problem, step):
+            near, precision = Number(Fraction(value)), asked.precision
+            places = precision.usual_places(near) if precision.figures else accepted.places
+            room = max(UNLIMITED.scaleb(Decimal(6), -places - 1), Decimal(abs(value)) / 1000)
+            centre, room = UNLIMITED.normalize(round_to(near, places + 2)), UPWARDS.plus(room)
+            is_apart = all(abs(centre - other) > room + width for other, width in taken)
+            is_new = sum(each.name == name for each in found) < MOST_ALIKE
+            if is_apart and is_new and round_to(near, places) and can_be(step, value):
+                found.append(Slipped(name, centre, room, round_to(near, places)))
+                taken.append((centre, room))
+    return found
 
 
 def slipped(

@@ -20,6 +20,7 @@ from stepsolver.classroom.marking.rework import OwnFigures, Written
 from stepsolver.classroom.marking.roundings import Roundings, Tier, habits_of, meets, meets_any
 from stepsolver.classroom.marking.routes import FAILS
 from stepsolver.classroom.marking.statements import INCONCLUSIVE, Reply
+from stepsolver.classroom.ranges import places_wanted
 from stepsolver.classroom.scheme import Asked, asked_places
 from stepsolver.document.draft import Phrase, phrase
 from stepsolver.engine.ledger import Quantity
@@ -133,6 +134,8 @@ class _Marker:
             )
         marks = [self._number(asked, step, given.text, each) for each in meanings(asked, given)]
         mark = min(marks, key=lambda each: VERDICTS.index(each.verdict))
+        if mark.verdict not in EARNING and (answer := self._in_range(asked, step, given)):
+            mark = Mark(asked, given.text, "rounding", answer=answer)
         other_forms = asked.answer.other_forms if isinstance(asked.answer, Figure) else ()
         for other, answer in product(other_forms, given.numbers):
             if mark.verdict not in EARNING and other.defined:
@@ -144,6 +147,18 @@ class _Marker:
             (written.sound if mark.verdict in SOUND else written.unsound)[step] = mark.answer
             written.correct |= {step} if mark.verdict == "correct" else set()
         return mark
+
+    def _in_range(self, asked: Asked, step: Quantity, given: Reply) -> Entry | None:
+        """Its one reading, if the mark scheme and a quiz accept that."""
+        answer, *others = meanings(asked, given)
+        if others or not step.defined or (answer.unit and _unit_power(asked)):
+            return None
+        # A range needs a second key, by hand, and most wrong answers are nowhere near.
+        exact, unit = step.number.as_fraction(), Fraction(10) ** -places_wanted(asked, step)
+        is_near = abs(answer.value - exact) <= abs(exact) / 25 + unit and can_be(step, answer.value)
+        return (
+            answer if is_near and self.problem.range_of(asked, step).holds(answer.value) else None
+        )
 
     def _number(self, asked: Asked, step: Quantity, text: str, answer: Entry) -> Mark:
         def mark(verdict: Grading, cause: Phrase = (), carried: Entry = answer) -> Mark:

@@ -1,6 +1,6 @@
 """A problem worked exactly, with everything in it that can be marked."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from stepsolver.classroom.marking.routes import Routes
 from stepsolver.classroom.marking.slips import misreadings
+from stepsolver.classroom.ranges import Range, range_of, worked_by_hand
 from stepsolver.classroom.scheme import Asked, part_tasks, step_tasks
 from stepsolver.document.draft import Phrase, phrase
 from stepsolver.engine.ledger import Ledger, Quantity
@@ -54,6 +55,13 @@ class Problem:
     def by_hand(self) -> dict[str, Quantity]:
         """The steps of the teacher's own key, if that carries rounded figures on."""
         return work(self.paper).ledger.quantities if self.paper.options.by_hand else {}
+
+    @cached_property
+    def _carried(self) -> Mapping[str, Quantity]:
+        return worked_by_hand(self.key.paper)
+
+    def range_of(self, asked: Asked, step: Quantity) -> Range:
+        return range_of(asked, step, self._carried, self.paper.options.by_hand)
 
     @cached_property
     def rivals(self) -> list[tuple[Phrase, Ledger]]:
