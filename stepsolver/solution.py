@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from stepsolver.classroom.copies import document_of
+from stepsolver.classroom.copies import Copy, copy_for, document_of
 from stepsolver.document.blocks import Document
 from stepsolver.engine.ledger import Quantity
 from stepsolver.errors import OptionError
@@ -61,20 +61,32 @@ class Solution(Mapping[str, float | None]):
         """What was ignored, dropped or merged in reading the data."""
         return self.key.notices
 
-    def document(self, format: str = "text", *, worksheet: bool = False) -> Document:
-        return document_of(self.key, format, worksheet)
+    def document(
+        self, format: str = "text", *, worksheet: bool = False, scheme: bool = False
+    ) -> Document:
+        return document_of(self.key, format, copy_for(worksheet, scheme))
 
     def to_bytes(
-        self, format: str = "text", *, ascii: bool = False, worksheet: bool = False
+        self,
+        format: str = "text",
+        *,
+        ascii: bool = False,
+        worksheet: bool = False,
+        scheme: bool = False,
     ) -> bytes:
-        """The key, or the student's worksheet, as a file's contents."""
-        return _contents_of(self.key, format_of(format), ascii, worksheet)
+        """The key, the student's worksheet or the mark scheme, as a file's contents."""
+        return _contents_of(self.key, format_of(format), ascii, copy_for(worksheet, scheme))
 
     def render(
-        self, format: str = "text", *, ascii: bool = False, worksheet: bool = False
+        self,
+        format: str = "text",
+        *,
+        ascii: bool = False,
+        worksheet: bool = False,
+        scheme: bool = False,
     ) -> str | bytes:
         """The same as a string, except that "pdf" and "docx" stay bytes."""
-        data = self.to_bytes(format, ascii=ascii, worksheet=worksheet)
+        data = self.to_bytes(format, ascii=ascii, worksheet=worksheet, scheme=scheme)
         return data if FORMATS[format_of(format)].is_binary else data.decode()
 
     def save(
@@ -84,12 +96,14 @@ class Solution(Mapping[str, float | None]):
         *,
         ascii: bool = False,
         worksheet: bool = False,
+        scheme: bool = False,
     ) -> None:
         """Write a file, by default in the format that its extension names."""
         if not isinstance(path, str | os.PathLike):
             raise OptionError("save() takes a file's path. For its contents, use to_bytes().")
         format = format_of(format, Path(path))
-        write_file(Path(path), self.to_bytes(format, ascii=ascii, worksheet=worksheet))
+        data = self.to_bytes(format, ascii=ascii, worksheet=worksheet, scheme=scheme)
+        write_file(Path(path), data)
 
     def mark(
         self,
@@ -137,15 +151,20 @@ class Solution(Mapping[str, float | None]):
         return f"<Solution: {self.paper.options.method}, {len(self)} steps>"
 
 
-def _contents_of(key: Key, format: str, ascii_only: bool, is_worksheet: bool = False) -> bytes:
+def _contents_of(key: Key, format: str, ascii_only: bool, copy: Copy) -> bytes:
     with key.paper.addressing_its_author():
-        if format == "json" and not is_worksheet:
+        if format == "json" and copy != "worksheet":
             from stepsolver.render.record import as_json, report
 
-            return as_json(report(in_full(key), ascii_only), ascii_only)
-        if format == "moodle" and not is_worksheet:
+            record = report(in_full(key), ascii_only)
+            if copy == "scheme":
+                from stepsolver.classroom.scheme import scheme_record
+
+                record["scheme"] = scheme_record(key, ascii_only)
+            return as_json(record, ascii_only)
+        if format == "moodle" and copy == "key":
             from stepsolver.classroom.quiz import as_question
             from stepsolver.render.moodle import write_quiz
 
             return write_quiz([as_question(key, key.title)], category=None)
-        return write(document_of(key, format, is_worksheet), format, ascii_only)
+        return write(document_of(key, format, copy), format, ascii_only)

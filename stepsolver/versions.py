@@ -62,13 +62,17 @@ class Versions:
         ]
         return [*(lettered if people else []), *to_reread(self.key.paper)]
 
+    @property
+    def _title(self) -> str:
+        return anonymous(self.key.paper).options.title or self.key.title
+
     def to_quiz(self, progress: Progress = lambda done, total: None) -> bytes:
         """Moodle's XML: a category, with a question for each version."""
         from stepsolver.classroom.quiz import as_question
         from stepsolver.render.moodle import write_quiz
 
         with self.key.paper.addressing_its_author():
-            title, questions = anonymous(self.key.paper).options.title or self.key.title, []
+            title, questions = self._title, []
             for version in self:
                 questions.append(as_question(version.key, f"{name_of(version, len(self))} {title}"))
                 progress(version.number, len(self))
@@ -89,7 +93,7 @@ class Versions:
             write_file(place, self.to_quiz(progress))
         else:
             with self.key.paper.addressing_its_author():
-                write_folder(place, files_of(self._drawn, format, ascii, progress))
+                write_folder(place, files_of(self._drawn, self._title, format, ascii, progress))
 
     def __repr__(self) -> str:
         return f"<Versions: {len(self)}, seed {self.seed}>"

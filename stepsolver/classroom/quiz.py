@@ -7,9 +7,9 @@ from math import lcm
 from msgspec.structs import replace
 
 from stepsolver.classroom.copies import document_of
-from stepsolver.classroom.marking.causes import slips_beside
+from stepsolver.classroom.marking.causes import known_slips, slips_beside
 from stepsolver.classroom.marking.problem import Problem
-from stepsolver.classroom.scheme import (
+from stepsolver.classroom.tasks import (
     Asked,
     asked_places,
     caption,
@@ -164,7 +164,7 @@ class _Gaps:
             )
         centres = map(UNLIMITED.normalize, (accepted.centre, *accepted.others))
         choices = [Choice((each, accepted.tolerance), True) for each in centres]
-        for slip in slips_beside(self.problem, asked, step, accepted):
+        for slip in slips_beside(known_slips(self.problem, step), asked, step, accepted):
             hint = as_plain_text(d.phrase("Check for this slip: {slip}.", slip=slip.name))
             choices.append(Choice((slip.centre, slip.tolerance), False, hint))
         return d.say("Enter {name}: {gap}", name=name, gap=gap(weight, choices[:MOST_CHOICES]))

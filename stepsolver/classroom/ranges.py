@@ -7,12 +7,12 @@ from fractions import Fraction
 from msgspec import Struct
 from msgspec.structs import replace
 
-from stepsolver.classroom.scheme import Asked, asked_places
+from stepsolver.classroom.tasks import Asked, asked_places
 from stepsolver.engine.ledger import Quantity
 from stepsolver.engine.numbers import Number
 from stepsolver.engine.rounding import UNLIMITED, round_to, settled
 from stepsolver.key.working import work
-from stepsolver.model.roles import is_a_p_value, is_a_size
+from stepsolver.model.roles import bounds_of, is_a_p_value, is_a_size
 from stepsolver.problem.paper import Paper
 from stepsolver.writing.words import CURRENCIES
 
@@ -26,6 +26,7 @@ class Range(Struct, frozen=True):
     tolerance: Decimal
     places: int  # that the figure is asked to
     others: tuple[Decimal, ...] = ()  # further centres: the other sign, or the key's own by hand
+    bounds: tuple[int | None, int | None] = (None, None)  # that its meaning allows
 
     def holds(self, value: Fraction) -> bool:
         centres = map(Fraction, (self.centre, *self.others))
@@ -33,17 +34,18 @@ class Range(Struct, frozen=True):
 
     @property
     def ends(self) -> tuple[Decimal, Decimal]:
-        """Rounded inwards, to the fewest further places that keep most of it."""
-        low, high = (UNLIMITED.fma(sign, self.tolerance, self.centre) for sign in (-1, 1))
-        for places in range(self.places + 1, self.places + 5):
-            unit = UNLIMITED.scaleb(1, -max(0, places))
-            inner = (
-                low.quantize(unit, ROUND_CEILING, UNLIMITED),
-                high.quantize(unit, ROUND_FLOOR, UNLIMITED),
-            )
-            if inner[1] - inner[0] >= self.tolerance * Decimal("1.5"):
+        """Rounded inwards, to the fewest places that keep most of it, and the answer itself."""
+        least, most = (UNLIMITED.fma(sign, self.tolerance, self.centre) for sign in (-1, 1))
+        answer, first = round_to(Number.of(self.centre), self.places), -self.tolerance.adjusted()
+        for places in range(max(0, first), max(0, first, self.places) + 5):
+            unit = UNLIMITED.scaleb(1, -places)
+            low = least.quantize(unit, ROUND_CEILING, UNLIMITED)
+            high = most.quantize(unit, ROUND_FLOOR, UNLIMITED)
+            if low <= answer <= high and high - low >= self.tolerance * Decimal("1.7"):
                 break
-        return inner
+        floor, ceiling = self.bounds
+        low = low if floor is None else max(low, Decimal(floor))
+        return low, high if ceiling is None else min(high, Decimal(ceiling))
 
 
 def worked_by_hand(paper: Paper) -> Mapping[str, Quantity]:
@@ -83,4 +85,4 @@ def range_of(
         max(half, *(abs(each - centre) for each in printed)) * Decimal("1.001")
     )
     others += [-centre] if is_a_size(step) and centre else []
-    return Range(centre, tolerance, places, tuple(others))
+    return Range(centre, tolerance, places, tuple(others), bounds_of(step))

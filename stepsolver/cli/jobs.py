@@ -33,6 +33,7 @@ def run(
     format: str | None,
     ascii: bool,
     worksheet: bool,
+    scheme: bool,
     check: str | None,
     column: tuple[str, ...],
     folder: str | None,
@@ -42,8 +43,8 @@ def run(
 ) -> None:
     target = settings.pop("output")
     path = Path(target) if target not in (None, "-") else None
-    if worksheet + (check is not None) + (versions is not None) > 1:
-        raise OptionError("Choose one of --worksheet, --check and --versions.")
+    if worksheet + scheme + (check is not None) + (versions is not None) > 1:
+        raise OptionError("Choose one of --worksheet, --scheme, --check and --versions.")
     if seed is not None and versions is None:
         raise OptionError("--seed only goes with --versions.")
     if check is None and (column or folder is not None):
@@ -80,9 +81,9 @@ def run(
         elif not versions:
             is_data = to.format in ("json", "moodle") and not worksheet
             result = (
-                solution.to_bytes(to.format, ascii=ascii)
+                solution.to_bytes(to.format, ascii=ascii, scheme=scheme)
                 if is_data
-                else to.prepare(solution.document(to.format, worksheet=worksheet))
+                else to.prepare(solution.document(to.format, worksheet=worksheet, scheme=scheme))
             )
     if to.format == "moodle":
         from stepsolver.classroom.quiz import quiz_notices

@@ -72,6 +72,7 @@ OF_THE_RUN = {
     ],
     CLASSROOM: [
         _option("--worksheet", "", "Write the student's copy: questions and room to work."),
+        _option("--scheme", "", "Write the mark scheme: what earns each mark, and what to accept."),
         _option(
             "--check",
             "ANSWERS",

@@ -72,7 +72,11 @@ def _marks(count: float) -> Phrase:
 
 
 def total_marks(key: Key) -> Piece:
-    return say("Total: {marks}", marks=_marks(sum(each.part.marks for each in key.parts)))
+    return total_of(sum(each.part.marks for each in key.parts))
+
+
+def total_of(count: float) -> Piece:
+    return say("Total: {marks}", marks=_marks(count))
 
 
 def wording_of(worked: WorkedPart) -> list[Phrase]:

@@ -19,6 +19,7 @@ class WorkedPart(Struct):
     setting: list[Piece]  # what is particular to it: its own equation, level or places
     asks: list[Ask]
     questions: list[Worked]
+    depth: str = "full"
 
 
 class Key(Struct):

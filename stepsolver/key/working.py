@@ -14,7 +14,6 @@ from stepsolver.engine.ledger import Ledger, RoundingBreakdown
 from stepsolver.engine.rounding import Precision
 from stepsolver.errors import DataError, Faults, OptionError, StepsolverError
 from stepsolver.key.key import Key, Manner, WorkedPart
-from stepsolver.key.printed import printed
 from stepsolver.key.setting import is_asked, setting_of
 from stepsolver.model.coding import form_of
 from stepsolver.model.fitting import fit
@@ -151,7 +150,7 @@ class _Worker:
         key.steps += _steps(sheet, presets.further(sheet, names, with_selection))
         key.depths |= {sheet.depth} if key.steps or key.before else set()
         key.answer = presets.equation_answer(sheet, names) if is_usual else []
-        if paper.parts and not is_usual:
+        if not is_usual and (paper.prints or any(part.prints for part in paper.parts)):
             _print_what_is_named(key)
         key.notices = [*paper.notices, *presets.left_out(sheet)]
         return key
@@ -172,7 +171,8 @@ class _Worker:
             with faults.at(part=label):
                 worked = self._part(part, current, key)
                 with worked.sheet.set_to(part.options, self._precision(course_for(part.options))):
-                    key.depths.add(worked.sheet.depth)
+                    worked.depth = worked.sheet.depth
+                    key.depths.add(worked.depth)
                     for text in part.asks:
                         with faults.at("ask" if label else "", label):
                             _answer(text, worked, lists_offers=not faults.found)
@@ -192,6 +192,8 @@ class _Worker:
 
 def _print_what_is_named(key: Key) -> None:
     """Last, so that the figures which output needs change no question's working."""
+    from stepsolver.key.printed import printed
+
     faults, usual, seen = Faults(), key.paper.prints, {key.sheet}
     with faults.at("prints"):
         key.opening += printed(usual, key.sheet, key) if usual else []

@@ -51,11 +51,14 @@ def is_output(step: Quantity) -> bool:
     return _has_role(step, OUTPUT)
 
 
-def can_be(step: Quantity, value: Fraction | float) -> bool:
-    """Whether its meaning allows this value."""
-    ranges = [step.bounds, *(ends for roles, ends in RANGES.items() if _has_role(step, roles))]
+def bounds_of(step: Quantity) -> tuple[int | None, int | None]:
+    """The least and the most that its meaning allows."""
     if step.step.role == "adj_r_squared":
-        return value <= 1
-    return all(
-        low <= value and (high is None or value <= high) for low, high in filter(None, ranges)
-    )
+        return None, 1
+    by_role = (ends for roles, ends in RANGES.items() if _has_role(step, roles))
+    return next(by_role, step.bounds or (None, None))
+
+
+def can_be(step: Quantity, value: Fraction | float) -> bool:
+    low, high = bounds_of(step)
+    return (low is None or low <= value) and (high is None or value <= high)

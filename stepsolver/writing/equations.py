@@ -10,6 +10,7 @@ from stepsolver.document.draft import (
     Linear,
     Phrase,
     Piece,
+    Prose,
     Relation,
     Working,
     clauses,
@@ -88,7 +89,7 @@ def fitted_form(sheet: Sheet, model: Model) -> Working:
     return in_numbers(sheet, left_side(sheet, model.y), terms_in(sheet, model))
 
 
-def in_words(sheet: Sheet) -> list[Piece]:
+def in_words(sheet: Sheet) -> list[Prose]:
     """As in "predicted speed = 14.7 + 3.02 × day", for a course that wants it."""
     model, words, right = sheet.model, sheet.words, list[Inline]()
     is_wanted = sheet.course.equation == "words" and not words.is_lettered(sheet.y)

@@ -21,4 +21,6 @@ class Worked(Struct):
     hints: list[Piece] = []  # what a quiz must say of its answers' form
     level: Decimal | None = None  # of confidence, where it was put as a question
     phrases: str = ""  # as its `Ask` has them
+    hypotheses: Phrase = ()  # of a test. A mark scheme credits them first
+    comment: Phrase = ()  # a test's conclusion, or what else earns a mark after the figures
     room: list[Piece] = []  # what an exam paper gives besides blank space

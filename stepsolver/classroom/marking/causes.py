@@ -14,14 +14,15 @@ from stepsolver.classroom.marking.rework import OwnFigures, Rework, Written
 from stepsolver.classroom.marking.routes import FAILS, Routes
 from stepsolver.classroom.marking.slips import slips_in
 from stepsolver.classroom.ranges import UPWARDS, Range
-from stepsolver.classroom.scheme import Asked
+from stepsolver.classroom.tasks import Asked
 from stepsolver.document.draft import Phrase, phrase
 from stepsolver.engine.formula import Call
 from stepsolver.engine.ledger import Quantity
 from stepsolver.engine.numbers import Number
 from stepsolver.engine.rounding import UNLIMITED, round_to
-from stepsolver.model.roles import can_be
+from stepsolver.model.roles import can_be, is_a_size, is_output
 
+Slips = Iterator[tuple[Phrase, float]]
 MOST_IN_THE_STEP = 8
 MOST_ALIKE = 2  # figures for one slip
 MOST_SUSPECTS = 12  # steps that were left out, in which to look for a slip
@@ -78,7 +79,7 @@ def slip_to_the_digit(
     return next((name for name, values in found if any(map(answer.is_rounded_from, values))), ())
 
 
-def known_slips(problem: Problem, step: Quantity) -> Iterator[tuple[Phrase, float]]:
+def known_slips(problem: Problem, step: Quantity) -> Slips:
     """What a student who rounds nothing gets by each slip, the likeliest first."""
     figures = OwnFigures(problem.routes, Written())
     own = [(name, values[0]) for name, values in slipped(problem, figures, step, [step]) if values]
@@ -97,12 +98,31 @@ class Slipped(Struct):
     figure: Decimal  # as a student would round it
 
 
-def slips_beside(problem: Problem, asked: Asked, step: Quantity, accepted: Range) -> list[Slipped]:
-    """The known slips whose figures can be told from the right one, and from each other."""
+def commonest_slips(problem: Problem, step: Quantity, is_by_hand: bool) -> Slips:
+    """By the key's own route, in what the student works out and does not look up."""
+    figures, exact = OwnFigures(problem.routes, Written()), problem.routes.exact(step)
+    is_worked = not is_a_size(step) and (is_by_hand or not is_output(step))
+    suspects = [step] if is_worked or step.step.role == "t_critical" else []
+    earlier = left_out_before(problem.routes, figures, step)[:3]
+    suspects += (each for each in earlier if each.step.role == "t_critical")
+    for suspect in suspects:
+        for name, formula in slips_in(suspect, problem.key.ledger, is_last=False):
+            values = figures.with_slip(suspect, formula).values(step)
+            value = next((each.centre for each in values if each.tainted), None)
+            # Nobody puts a minus before a positive answer, unless it is a difference.
+            is_pointless = value == -exact < 0 and step.step.role != "residual"
+            if value is not None and not is_pointless:
+                yield name, value
+    if step.step.role in ("slope", "intercept", "coef", "prediction"):
+        yield from ((name, float(twin.number)) for name, twin in _twins(problem, step))
+
+
+def slips_beside(slips: Slips, asked: Asked, step: Quantity, accepted: Range) -> list[Slipped]:
+    """Those whose figures can be told from the right one, and from each other."""
     found: list[Slipped] = []
     taken = [(centre, accepted.tolerance) for centre in (accepted.centre, *accepted.others)]
     with suppress(*FAILS):
-        for name, value in known_slips(problem, step):
+        for name, value in slips:
             near, precision = Number(Fraction(value)), asked.precision
             places = precision.usual_places(near) if precision.figures else accepted.places
             room = max(UNLIMITED.scaleb(Decimal(6), -places - 1), Decimal(abs(value)) / 1000)

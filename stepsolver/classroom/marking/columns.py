@@ -20,7 +20,7 @@ from stepsolver.classroom.marking.responses import (
 )
 from stepsolver.classroom.marking.roster import THE_FORMS_OWN, Row, kind_of
 from stepsolver.classroom.marking.statements import usually_given
-from stepsolver.classroom.scheme import Asked, Task
+from stepsolver.classroom.tasks import Asked, Task
 from stepsolver.errors import DataError, Doubt, OptionError
 from stepsolver.problem.dataset import folded
 from stepsolver.reading.notes import Notes

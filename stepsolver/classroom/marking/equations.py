@@ -5,7 +5,7 @@ import unicodedata
 
 from stepsolver.classroom.marking.cells import NUMBER, UNSIGNED
 from stepsolver.classroom.marking.names import term_names, term_of
-from stepsolver.classroom.scheme import Asked
+from stepsolver.classroom.tasks import Asked
 from stepsolver.document.flat import spellings
 from stepsolver.model.terms import Term
 from stepsolver.problem.dataset import folded, split_unit, squeezed

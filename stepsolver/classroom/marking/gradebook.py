@@ -8,8 +8,8 @@ from typing import Any
 from stepsolver.classroom.marking.marked import MarkedClass, Student
 from stepsolver.classroom.marking.marker import VERDICTS, Mark
 from stepsolver.classroom.marking.problem import Problem
-from stepsolver.classroom.scheme import Asked
 from stepsolver.classroom.spreadsheet import as_csv
+from stepsolver.classroom.tasks import Asked
 from stepsolver.document.typeset import as_plain_text
 from stepsolver.engine.ledger import Quantity
 from stepsolver.engine.numbers import Number

@@ -8,7 +8,7 @@ from stepsolver.classroom.marking.cells import ROUNDED_TO
 from stepsolver.classroom.marking.names import loose_names, stored_symbols, symbols
 from stepsolver.classroom.marking.plain_headings import PlainHeading, Reading, settled
 from stepsolver.classroom.marking.problem import Problem
-from stepsolver.classroom.scheme import Asked, Task
+from stepsolver.classroom.tasks import Asked, Task
 from stepsolver.document.draft import Phrase
 from stepsolver.document.typeset import as_plain_text
 from stepsolver.problem.dataset import folded, squeezed

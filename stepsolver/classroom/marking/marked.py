@@ -18,7 +18,7 @@ from stepsolver.classroom.marking.problem import Problem, selected
 from stepsolver.classroom.marking.roster import Roster, Row, kind_of
 from stepsolver.classroom.marking.sources import Sources, as_handed_out
 from stepsolver.classroom.marking.statements import Reply, asked_of, read_cell
-from stepsolver.classroom.scheme import Asked
+from stepsolver.classroom.tasks import Asked
 from stepsolver.document.draft import Phrase, phrase
 from stepsolver.engine.ledger import Quantity
 from stepsolver.errors import DataError

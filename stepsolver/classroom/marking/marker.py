@@ -21,7 +21,7 @@ from stepsolver.classroom.marking.roundings import Roundings, Tier, habits_of, m
 from stepsolver.classroom.marking.routes import FAILS
 from stepsolver.classroom.marking.statements import INCONCLUSIVE, Reply
 from stepsolver.classroom.ranges import places_wanted
-from stepsolver.classroom.scheme import Asked, asked_places
+from stepsolver.classroom.tasks import Asked, asked_places
 from stepsolver.document.draft import Phrase, phrase
 from stepsolver.engine.ledger import Quantity
 from stepsolver.engine.numbers import Number

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from stepsolver.classroom.marking.problem import completely
-from stepsolver.classroom.scheme import Asked
+from stepsolver.classroom.tasks import Asked
 from stepsolver.document.flat import spellings
 from stepsolver.engine.formula import Symbol
 from stepsolver.engine.ledger import Quantity

@@ -13,7 +13,7 @@ from stepsolver.classroom.marking.vocabulary import (
     as_words,
     concepts_in,
 )
-from stepsolver.classroom.scheme import Asked, point_of
+from stepsolver.classroom.tasks import Asked, point_of
 from stepsolver.document.flat import spellings
 from stepsolver.model.terms import INTERCEPT
 from stepsolver.problem.dataset import folded, split_unit, squeezed

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from stepsolver.classroom.marking.routes import Routes
 from stepsolver.classroom.marking.slips import misreadings
 from stepsolver.classroom.ranges import Range, range_of, worked_by_hand
-from stepsolver.classroom.scheme import Asked, part_tasks, step_tasks
+from stepsolver.classroom.tasks import Asked, part_tasks, step_tasks
 from stepsolver.document.draft import Phrase, phrase
 from stepsolver.engine.ledger import Ledger, Quantity
 from stepsolver.errors import OptionError, StepsolverError

@@ -8,7 +8,7 @@ from stepsolver.classroom.marking.columns import Columns
 from stepsolver.classroom.marking.gradebook import in_marks
 from stepsolver.classroom.marking.marked import MarkedClass, Student
 from stepsolver.classroom.marking.marker import EARNING, VERDICTS
-from stepsolver.classroom.scheme import Asked, decision_in_words, label_of, point_of
+from stepsolver.classroom.tasks import Asked, decision_in_words, label_of, point_of
 from stepsolver.document.draft import (
     Draft,
     Inline,

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from stepsolver.classroom.marking.problem import Problem
 from stepsolver.classroom.marking.roster import Row
-from stepsolver.classroom.scheme import Asked, step_tasks, with_gaps
+from stepsolver.classroom.tasks import Asked, step_tasks, with_gaps
 from stepsolver.classroom.worksheet import problem_posed
 from stepsolver.document.blocks import Table
 from stepsolver.document.draft import Draft

@@ -21,7 +21,7 @@ from stepsolver.classroom.marking.equations import CONSTANTS, read_equation
 from stepsolver.classroom.marking.names import loose_names, symbols
 from stepsolver.classroom.marking.plain_headings import PlainHeading, Reading
 from stepsolver.classroom.marking.responses import in_gaps, whole_gaps
-from stepsolver.classroom.scheme import Asked
+from stepsolver.classroom.tasks import Asked
 from stepsolver.document.draft import Phrase, phrase
 from stepsolver.engine.ledger import Quantity
 from stepsolver.errors import Doubt

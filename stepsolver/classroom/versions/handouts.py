@@ -8,12 +8,14 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from stepsolver.classroom.copies import document_of
+from stepsolver.classroom.copies import Copy, document_of
+from stepsolver.classroom.scheme import version_section, versions_draft
 from stepsolver.classroom.spreadsheet import as_csv
 from stepsolver.classroom.versions.drawing import Version
 from stepsolver.classroom.versions.papers import has_figures
 from stepsolver.document.blocks import Document
 from stepsolver.document.draft import phrase, plain
+from stepsolver.document.typeset import typeset
 from stepsolver.key.key import Key
 from stepsolver.problem.paper import Paper
 from stepsolver.render.formats import FORMATS, write, write_together
@@ -32,13 +34,17 @@ def name_of(version: Version, count: int) -> str:
 
 
 def files_of(
-    versions: Sequence[Version], format: str, ascii_only: bool, progress: Callable[[int, int], None]
+    versions: Sequence[Version],
+    title: str,
+    format: str,
+    ascii_only: bool,
+    progress: Callable[[int, int], None],
 ) -> Iterator[tuple[str, bytes]]:
     """Typst sets several documents at once, while the next are being drafted."""
     pool = ThreadPoolExecutor(WRITERS)
     try:
         waiting: deque[tuple[str, Future[bytes]]] = deque()
-        for name, contents in _drafts(versions, format, ascii_only, progress):
+        for name, contents in _drafts(versions, title, format, ascii_only, progress):
             waiting.append((name, pool.submit(copy_context().run, contents)))
             if len(waiting) > 2 * WRITERS:
                 oldest, written = waiting.popleft()
@@ -49,21 +55,29 @@ def files_of(
 
 
 def _drafts(
-    versions: Sequence[Version], format: str, ascii_only: bool, progress: Callable[[int, int], None]
+    versions: Sequence[Version],
+    title: str,
+    format: str,
+    ascii_only: bool,
+    progress: Callable[[int, int], None],
 ) -> Iterator[tuple[str, Callable[[], bytes]]]:
-    extension, answers = FORMATS[format].extensions[0], []
-    piles: dict[str, list[Document]] = {"worksheet": [], "key": []}
+    extension, answers, schemes = FORMATS[format].extensions[0], [], []
+    piles: dict[Copy, list[Document]] = {"worksheet": [], "key": []}
     for version in versions:
         name = name_of(version, len(versions))
         footer = plain(phrase("Version {number}", number=version.number))
         yield f"{name}-data.csv", partial(bytes, version.data)
         for kind, pile in piles.items():
-            document = replace(document_of(version.key, format, kind == "worksheet"), footer=footer)
+            document = replace(document_of(version.key, format, kind), footer=footer)
             yield f"{name}-{kind}{extension}", partial(write, document, format, ascii_only)
             if FORMATS[format].has_pages:
                 pile.append(document)
         answers.append({"student": name, "data": f"{name}-data.csv", **_results(version.key)})
+        schemes.append(version_section(version.key, version.number))
         progress(version.number, len(versions))
+    first = versions[0].key
+    scheme = typeset(versions_draft(title, first, schemes), first.precision)
+    yield f"scheme{extension}", partial(write, scheme, format, ascii_only)
     keys = list({key: None for row in answers for key in row})
     rows = [keys, *([row.get(key, "") for key in keys] for row in answers)]
     yield "answers.csv", partial(as_csv, rows)

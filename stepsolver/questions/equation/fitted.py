@@ -74,7 +74,8 @@ class Equation(Ask):
             rest = phrase("Each such dummy variable is 0 otherwise.")
             answer.insert(1, paragraph(phrase("Here {meanings}.", meanings=coding), rest))
         answers = keyed(*map(model.estimate, model.owners))
-        return Worked(prompt, pieces + lines, answer + each_line, answers)
+        comment = worded[0].text if worded else ()
+        return Worked(prompt, pieces + lines, answer + each_line, answers, comment=comment)
 
 
 def _group_lines(sheet: Sheet) -> tuple[list[Piece], list[Piece]]:

@@ -74,7 +74,8 @@ def _against_0(sheet: Sheet, side: int) -> Worked:
         r, limit = line.r.number, critical.number
         rejects = limit < {0: abs(r), 1: r, -1: -r}[side]
         decided = _from_the_table(sheet, side, round_to(limit, TABLE_PLACES), rejects)
-        worked.answer = [paragraph(decided, evidence(sheet, rejects, claim))]
+        worked.answer = [said := paragraph(decided, evidence(sheet, rejects, claim))]
+        worked.comment = said.text
         *by_t, decision = worked.answers
         worked.answers = [
             *(replace(each, is_marked=False) for each in by_t),

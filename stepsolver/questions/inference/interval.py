@@ -104,7 +104,10 @@ def _finished(
     answer = [paragraph(*said), *narrowness(sheet)]
     if not found.margin.defined:
         answer = [say("The interval is undefined: {reason}.", reason=why(found.margin.reason))]
-    return Worked(prompt, pieces, answer, figures(low=found.low, high=found.high))
+    # What it means, which for a coefficient follows the bare interval.
+    comment = said[1] if found.low.step.term and said[1:] else said[0]
+    ends = figures(low=found.low, high=found.high)
+    return Worked(prompt, pieces, answer, ends, comment=comment if found.margin.defined else ())
 
 
 def coefficient_working(sheet: Sheet, term: Term | None) -> list[Piece]:

@@ -45,8 +45,9 @@ class AutocorrelationTest(Ask):
             "Take the rows in the order given. Square the step from each residual to the next, and "
             "add up. Durbin and Watson's statistic is near 2 if the errors are independent:"
         )
+        posed = say("Test {h0}: the errors are independent, against {h1}: {claim}.", **slots)
         pieces: list[Piece] = [
-            say("Test {h0}: the errors are independent, against {h1}: {claim}.", **slots),
+            posed,
             *table_if_new(sheet),
             *sheet.prepare(model.ss_residual),
             *sheet.work(found.steps, found.statistic, lead=[lead]),
@@ -78,7 +79,8 @@ class AutocorrelationTest(Ask):
         prompt = phrase(
             "Test at the {level} level whether {claim}.", level=sheet.significance, **slots
         )
-        return Worked(prompt, pieces, [answer], [statistic_answer(d), decision])
+        answers = [statistic_answer(d), decision]
+        return Worked(prompt, pieces, [answer], answers, hypotheses=posed.text, comment=answer.text)
 
 
 def _decided(sheet: Sheet, d: Decimal, side: int, low: Decimal, high: Decimal) -> Phrase:

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from msgspec.structs import replace
-
 from stepsolver.asks.ask import Ask
 from stepsolver.asks.catalog import forms_for
 from stepsolver.asks.kinds import Kind
@@ -39,14 +37,10 @@ class State(Ask):
     test: Annotated[Ask, Hypothesis()]
 
     def work(self, sheet: Sheet) -> Worked:
-        in_full = replace(sheet.options, working="output")  # the hypotheses are part of its working
         conclusions = list(sheet.transcript.conclusions)
-        with sheet.transcript.paused(), sheet.set_to(in_full, sheet.model.ledger.precision):
+        with sheet.transcript.paused():
             worked = self.test.answer(sheet)
         sheet.transcript.conclusions = conclusions
-        first = next(iter(worked.pieces), None)
-        said = (
-            [Prose(first.text)] if isinstance(first, Prose) else worked.answer
-        )  # why there is none
+        said = [Prose(worked.hypotheses)] if worked.hypotheses else worked.answer  # why it has none
         prompt = phrase("State the hypotheses for this test. {test}", test=worked.prompt)
         return Worked(prompt, [], list(said), is_in_words=True)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from stepsolver.document.draft import (
     Phrase,
     Piece,
+    Prose,
     Relation,
     Slots,
     continued,
@@ -103,7 +104,8 @@ def statistic_answer(statistic: Quantity) -> Figure:
 
 
 def concluded(sheet: Sheet, test: Test, pieces: list[Piece], claim: Phrase) -> Worked:
-    prompt = _prompt(sheet, claim)
+    """`pieces` open with the hypotheses."""
+    prompt, stated = _prompt(sheet, claim), pieces[0].text if isinstance(pieces[0], Prose) else ()
     rejects = test.rejects if test.p.defined else None
     answers = [
         statistic_answer(test.statistic),
@@ -117,6 +119,7 @@ def concluded(sheet: Sheet, test: Test, pieces: list[Piece], claim: Phrase) -> W
             pieces,
             [say("No test is possible: {reason}.", reason=why(test.p.reason))],
             answers,
+            hypotheses=stated,
         )
     slots: Slots = {
         "statistic": test.statistic.name,
@@ -139,7 +142,10 @@ def concluded(sheet: Sheet, test: Test, pieces: list[Piece], claim: Phrase) -> W
         )
     close = unrounded(test.rejects, (sheet.figure(test.p), test.alpha))
     answer = paragraph(decision, close, evidence(sheet, test.rejects, claim))
-    return Worked(prompt, pieces, [answer, *optimism(sheet)], answers)
+    verdict = phrase("Reject {h0}.", **slots) if rejects else phrase("Do not reject {h0}.", **slots)
+    comment = paragraph(verdict, evidence(sheet, test.rejects, claim)).text
+    said = [answer, *optimism(sheet)]
+    return Worked(prompt, pieces, said, answers, hypotheses=stated, comment=comment)
 
 
 def upper_tail(

@@ -48,14 +48,17 @@ class Predict(Ask):
         rounded = (
             () if other is None else phrase("(The rounded equation gives {other}.)", other=other)
         )
+        pieces = substitute(sheet, prediction)
+        comment = paragraph(*reliability(sheet, prediction)).text
         return Worked(
             phrase("Predict {y} when {at}.", y=y, at=at),
-            substitute(sheet, prediction),
-            [paragraph(stated(sheet, prediction), rounded, *reliability(sheet, prediction))],
+            pieces,
+            [paragraph(stated(sheet, prediction), rounded, comment)],
             [
                 Figure("prediction", prediction.result),
                 Verdict("is_inside", is_inside(sheet.model, prediction)),
             ],
+            comment=comment,
         )
 
 

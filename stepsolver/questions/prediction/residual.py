@@ -55,6 +55,7 @@ def _of_a_row(sheet: Sheet, row: int, furthest: list[int]) -> Worked:
     fitted, residual = model.fitted_at(case), case[model.residual]
     prompt = phrase("Find the residual for {row}.", row=named_rows(sheet, [row]))
     said = _verdict(sheet, residual, named_rows(sheet, [row]))
+    comment = paragraph(*said[1:2]).text
     table, largest_rows = list[Piece](), list[Answer]()
     if furthest:
         table = table_if_new(sheet)
@@ -67,6 +68,7 @@ def _of_a_row(sheet: Sheet, row: int, furthest: list[int]) -> Worked:
         [*table, *sheet.work(fitted, residual, lead=[paragraph(in_row(sheet, row))])],
         [paragraph(*said)],
         [*_answers(fitted, residual), *largest_rows],
+        comment=comment,
     )
 
 

@@ -30,7 +30,7 @@ def check_keys(table: Table, known: Collection[str]) -> None:
 
 
 def _hint(key: str, known: Collection[str]) -> str:
-    if key in ("output", "format", "worksheet", "ascii", "check", "versions", "seed"):
+    if key in ("output", "format", "worksheet", "scheme", "ascii", "check", "versions", "seed"):
         return f" Give {option(key)} on the command line or in Python, not in the file."
     if key in CHOICES and key not in DECLARED:
         return ' It belongs in a course file, which you name as in course = "own.toml".'

@@ -44,7 +44,7 @@ def versions(cli, *call, count=8, input=None):
 )
 def test_versions(cli, call):
     cli.key(*call.split(), "--versions", 8, "--seed", 3, "-o", "out")
-    assert len(contents("out")) == 25
+    assert len(contents("out")) == 26
     for key in Path("out").glob("*-key.txt"):
         calculator.check(key.read_text("utf-8"))
     answers = pd.read_csv("out/answers.csv").drop(columns=["student", "data"])
@@ -306,7 +306,7 @@ def test_names_leave_the_wording_though_their_column_is_not_used(cli):
     versions(cli, "assignment", "set.toml", count=1)
     paper = " ".join(Path("out/v01-worksheet.txt").read_text("utf-8").split())
     assert "Pupil A, Pupil B and Pupil D met Pupil B/Pupil C. Will the Score rise?" in paper
-    assert "residual for Pupil F." in paper and "| 6 | F |" in paper
+    assert "residual for Pupil F." in paper and "| F |" in paper
 
 
 @pytest.mark.parametrize("option", [("--omit", 2), ("--frequency", "Times")])
