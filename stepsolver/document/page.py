@@ -113,10 +113,14 @@ def aligned(block: Equations, width: float) -> list[Line]:
 def with_leads(blocks: list[Block]) -> Iterator[tuple[Block, bool]]:
     """Each block, and whether it is a sentence that must stay on the page of what it leads into."""
     for block, following in zip(blocks, [*blocks[1:], None], strict=True):
+        is_before_the_total = isinstance(block, Answer) and following is blocks[-1]
         yield (
             block,
-            isinstance(block, Paragraph)
-            and not isinstance(following, Paragraph | Heading | Question | Answer | None),
+            is_before_the_total
+            or (
+                isinstance(block, Paragraph)
+                and not isinstance(following, Paragraph | Heading | Question | Answer | None)
+            ),
         )
 
 

@@ -46,6 +46,7 @@ from stepsolver.render.extra import needing_export
 from stepsolver.support.option_names import option
 
 WIDTH, TABLE_WIDTH = 82, 92
+SHORT_ANSWER = 1200  # characters; one this short is kept on one page
 LONGEST_METADATA = 2000  # characters; PDF/A limits the length of a string
 PAPERS = {"a4": "a4", "letter": "us-letter"}
 FONT = "New Computer Modern"  # built into typst
@@ -63,11 +64,13 @@ PREAMBLE = f"""
 #set math.mat(delim: "[", align: right, column-gap: 1.2em)
 #set table(stroke: none, inset: (x: 5.5pt, y: 3.6pt))
 #show table: set text(size: 9.5pt)
+#set table.cell(breakable: false)
 #let question(label, body, marks) = block(above: 1.9em, below: 1em, sticky: true, grid(
   columns: (auto, 1fr, auto), column-gutter: 0.7em, align: (top, top, bottom),
   {{ show heading: it => text(size: 10.5pt, it.body); heading(level: 2, label) }}, body, marks,
 ))
-#let answer(body) = block(
+#let answer(whole, body) = block(
+  breakable: not whole,
   width: 100%, inset: (x: 9pt, y: 7pt), fill: luma(244), stroke: (left: 1.6pt), body,
 )
 // Lines are already broken to fit. This shrinks the rare one that is a single huge number.
@@ -200,7 +203,11 @@ def _block(block: Block, lang: str) -> str:
         case Question(label, text, marks):
             return f"#question([{_text((label,))}], [{_text(text)}], [{_text((marks,))}])"
         case Answer(blocks):
-            return f"#answer[{_blocks(blocks, lang)}]"
+            is_short = (
+                sum(len(flat_text(b.text)) if isinstance(b, Paragraph) else 300 for b in blocks)
+                < SHORT_ANSWER
+            )
+            return f"#answer({str(is_short).lower()})[{_blocks(blocks, lang)}]"
         case Paragraph((Strong() as word, *rest)):
             return f"#strong[{_text((word,))}]{_text(tuple(rest))}"
         case Paragraph(text):
