@@ -54,7 +54,9 @@ ACCENTS = {"": "", "bar": "macron", "hat": "hat"}
 
 PREAMBLE = f"""
 #set page(margin: 2.2cm, numbering: "1 / 1")
-#set text(font: ("{FONT}", "Libertinus Serif"), size: 10.5pt, ligatures: false)
+// Its circled digits overprint the character before them.
+#let latin = (name: "{FONT}", covers: regex("[^①-⓿]"))
+#set text(font: (latin, "Libertinus Serif"), size: 10.5pt, ligatures: false)
 #show heading: set block(above: 1.7em, below: 0.9em)
 #show heading.where(level: 2): set text(size: 11pt)
 #show math.equation.where(block: true): set align(left)
@@ -112,7 +114,8 @@ def _own_fonts(lang: str) -> list[str]:
 
 def _language(lang: str) -> str:
     return "".join(
-        f'#set text(lang: "{lang}", font: ("{FONT}", "{name}"))\n#set par(leading: 0.8em)\n'
+        f'#set text(lang: "{lang}", font: (latin, "{name}"))\n#set par(leading: 0.8em)\n'
+        "#show math.equation.where(block: false): it => box(inset: (x: 0.12em), it)\n"
         f'#show math.equation: set text(font: ("{FONT} Math", "{name}"))\n'
         for name in _own_fonts(lang)
     )
