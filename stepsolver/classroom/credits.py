@@ -13,6 +13,7 @@ from stepsolver.document.draft import (
     Piece,
     Prose,
     Relation,
+    Results,
     Working,
     paragraph,
     phrase,
@@ -30,6 +31,7 @@ from stepsolver.writing.worked import Worked
 
 # Which credits get a mark of their own first. An essential one always stands in the scheme.
 ESSENTIAL, STATEMENT, STONE, METHOD, ROUTINE = range(5)
+MOST_FIGURES = 4  # that each get a line, where a table has them all
 LONGEST_METHOD = 12  # symbols in a formula that fits a cell
 
 
@@ -91,10 +93,16 @@ def _of_a_question(worked: Worked, answers: list[Asked], is_by_hand: bool) -> li
     if worked.is_in_words or not (figures or credits):
         figured = [each for each in answers if isinstance(each.value, Quantity)]
         return [*credits, Credit("B", _in_words(worked.answer), answers=figured, is_in_words=True)]
+    if len(figures) > MOST_FIGURES and any(isinstance(p, Results) for p in worked.pieces):
+        table = Credit("A", phrase("The figures in the table below."), answers=figures)
+        following = zip(worked.answer, [*worked.answer[1:], None], strict=True)
+        words = [piece for piece, after in following if not isinstance(after, Results)]
+        return [table, Credit("B", _in_words(words), is_in_words=True)]
     if worked.hypotheses:
         credits.append(Credit("B", worked.hypotheses, STATEMENT))
+    has_rivals = len({each.step.step.term for each in figures if each.step} - {""}) > 1
     for asked in figures:
-        credits += _of_a_figure(asked, is_by_hand, is_first=asked is figures[0])
+        credits += _of_a_figure(asked, is_by_hand, asked is figures[0], has_rivals)
     if figures and (equations := [*_equations(worked.answer)]):
         credits[-1].said = paragraph(credits[-1].said, *equations).text
     if worked.comment:
@@ -105,7 +113,9 @@ def _of_a_question(worked: Worked, answers: list[Asked], is_by_hand: bool) -> li
     return credits
 
 
-def _of_a_figure(asked: Asked, is_by_hand: bool, is_first: bool) -> Iterator[Credit]:
+def _of_a_figure(
+    asked: Asked, is_by_hand: bool, is_first: bool, has_rivals: bool
+) -> Iterator[Credit]:
     step = asked.value
     assert isinstance(step, Quantity)
     formula = step.formula
@@ -120,7 +130,7 @@ def _of_a_figure(asked: Asked, is_by_hand: bool, is_first: bool) -> Iterator[Cre
         said = stated_figure(sheet, step)
     if (at := point_of(asked)) is not None:
         said = phrase("{name} when {at}", name=said, at=sheet.words.where(at))
-    elif step.step.term and sheet.full.terms[1:] and step.step.term != INTERCEPT:
+    elif has_rivals and step.step.term not in ("", INTERCEPT):
         terms = (
             sheet.words.term(each) for each in sheet.full.terms if each.label == step.step.term
         )

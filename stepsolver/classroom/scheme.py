@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from stepsolver.classroom.credits import Credit, credits_of
+from stepsolver.classroom.credits import MOST_FIGURES, Credit, credits_of
 from stepsolver.classroom.marking.causes import commonest_slips, slips_beside
 from stepsolver.classroom.marking.problem import Problem
 from stepsolver.classroom.ranges import Range, range_of, worked_by_hand
@@ -139,7 +139,9 @@ def _notes(
         yield phrase("One mark for each correct point.")
     elif credit.is_in_words:
         yield phrase("Or the same in other words.")
-    if ranges and not credit.is_in_words:
+    if len(ranges) > MOST_FIGURES:
+        yield phrase("Accept each figure as it rounds.")
+    elif ranges and not credit.is_in_words:
         yield phrase("Accept {ranges}.", ranges=clauses(_accepted(own) for _, own in ranges))
     if problem is None:
         return

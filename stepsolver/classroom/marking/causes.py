@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from math import isclose
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -110,7 +111,8 @@ def commonest_slips(problem: Problem, step: Quantity, is_by_hand: bool) -> Slips
             values = figures.with_slip(suspect, formula).values(step)
             value = next((each.centre for each in values if each.tainted), None)
             # Nobody puts a minus before a positive answer, unless it is a difference.
-            is_pointless = value == -exact < 0 and step.step.role != "residual"
+            is_flipped = value is not None and exact > 0 and isclose(value, -exact)
+            is_pointless = is_flipped and step.step.role != "residual"
             if value is not None and not is_pointless:
                 yield name, value
     if step.step.role in ("slope", "intercept", "coef", "prediction"):
