@@ -119,7 +119,7 @@ def _from_the_rounded(sheet: Sheet, value: Quantity) -> Decimal | None:
     """What the equation as an answer gave it would predict, if that differs."""
     if not (value.defined and sheet.transcript.coefficients) or sheet.y != sheet.outcome:
         return None
-    figure = sheet.figure(value)
+    figure = sheet.in_unit(value, sheet.outcome)
     places = value.places if figure == value.shown else places_of(figure)
     other = spell(as_printed(value, sheet.transcript.coefficients), places)
     return other if other != figure else None
@@ -128,7 +128,11 @@ def _from_the_rounded(sheet: Sheet, value: Quantity) -> Decimal | None:
 def rounded_off(sheet: Sheet, predictions: list[Prediction]) -> list[Piece]:
     """A sentence, if the equation as an answer gave it would not give these predictions."""
     differences = [
-        phrase("{other} instead of {value}", other=other, value=sheet.figure(each.value))
+        phrase(
+            "{other} instead of {value}",
+            other=other,
+            value=sheet.in_unit(each.value, sheet.outcome),
+        )
         for each in predictions
         if (other := _from_the_rounded(sheet, each.value)) is not None
     ]
