@@ -203,7 +203,7 @@ def _table(table: Table) -> Iterator[str]:
         is_a_new_part = table.shares and row[0] and row is not table.rows[0]
         if is_a_new_part or (table.has_total and row is table.rows[-1]):
             yield r"\midrule"
-        yield line(row)
+        yield f"{{}}{line(row)}" if table.shares else line(row)
     yield r"\end{longtable}"
 
 
