@@ -48,7 +48,10 @@ def default_title(sheet: Sheet) -> str:
 
 def size(sheet: Sheet) -> Phrase:
     count = Relation(sheet.symbols["n"], Constant(Decimal(sheet.model.ledger.rows)))
-    return phrase("There are {n} {rows}.", n=count, rows=sheet.words.rows) if sheet.dataset else ()
+    said = phrase("There are {n} {rows}.", n=count, rows=sheet.words.rows)
+    if sheet.words.rows == phrase("rows"):
+        said = phrase("There are {n} rows.", n=count)
+    return said if sheet.dataset else ()
 
 
 def meaning(sheet: Sheet, term: Term) -> Phrase:
