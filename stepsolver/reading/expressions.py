@@ -14,13 +14,12 @@ from stepsolver.engine.rounding import in_full
 from stepsolver.engine.transform import Kind
 from stepsolver.errors import DataError
 from stepsolver.problem.dataset import Factor, Product, folded, split_unit
+from stepsolver.reading.arithmetic import AMBIGUOUS_LOG, NUMBER, Arithmetic
 from stepsolver.support.grammar import listing, quoted, suggestion
 from stepsolver.support.option_names import option
 
 FUNCTION = r"(?i)(ln|log10|log₁₀|log|sqrt)(?=\s*[(`]|\s+\w)|√"
 FUNCTIONS: dict[str, Kind] = {"ln": "ln", "log10": "log10", "sqrt": "sqrt", "√": "sqrt"}
-NUMBER = r"[0-9]{1,15}(?:\.[0-9]{1,15})?(?![0-9.])|\.[0-9]{1,15}(?![0-9.])"
-SIGNS = {"−": "-", "–": "-", "×": "*", "÷": "/", "**": "^"}
 FREE_NAME = r"[^\W\d][^\W²³]*(?: [^\W\d]\w*)*(?: \([^()]*\))?"
 HAS_WORKING = r"(?i)[-−–+*×/÷^²³:`√]|^\(|\b(ln|log\w*|sqrt|exp)[ (]"
 
@@ -71,21 +70,21 @@ def read_named(text: str) -> Factor:
     return Factor(text) if others else factor if factor.transform else Factor(factor.header)
 
 
-class _Parser:
-    """Recursive descent. A value is a number, or one column with what has been done to it."""
+class _Parser(Arithmetic[Value]):
+    """A value is a number, or one column with what has been done to it."""
 
     def __init__(self, text: str, find: Finder, headers: Sequence[str] = ()) -> None:
-        self.text, self.rest, self.find, self.headers, self.depth = text, text, find, headers, 0
+        super().__init__(text)
+        self.find, self.headers = find, headers
 
     def read(self) -> Product:
         try:
             if len(self.text) > limits.TERM_LENGTH:
                 raise DataError(f"a term has at most {limits.TERM_LENGTH} characters")
             factors = [self._factor()]
-            while self._take(":"):
+            while self.take(":"):
                 factors.append(self._factor())
-            if self.rest.strip():
-                raise DataError(f"{quoted(self.rest.strip())} is left over")
+            self.finish()
             if len({factor.header for factor in factors}) < len(factors):
                 raise DataError("a column is multiplied by itself. Write a power, as in Age^2")
             if len(factors) > limits.FACTORS:
@@ -96,81 +95,41 @@ class _Parser:
         return tuple(factors)
 
     def _factor(self) -> Factor:
-        start, value = self.rest, self._sum()
+        start, value = self.rest, self.sum()
         if not isinstance(value, Factor):
             raise DataError("there is no column")
         return replace(value, text=start.removesuffix(self.rest).replace("`", "").strip())
 
-    def _take(self, *wanted: str) -> str:
-        self.rest = self.rest.lstrip()
-        typed = self.rest[:2] if self.rest[:2] in SIGNS else self.rest[:1]
-        if (sign := SIGNS.get(typed, typed)) not in wanted:
-            return ""
-        self.rest = self.rest[len(typed) :]
-        return sign
+    def number(self, digits: str) -> Value:
+        return Fraction(digits)
 
-    def _sum(self) -> Value:
-        value = _combine(Fraction(0), "-", self._product()) if self._take("-") else self._product()
-        while sign := self._take("+", "-"):
-            value = _combine(value, sign, self._product())
-        return value
+    def combine(self, left: Value, sign: str, right: Value) -> Value:
+        return _combine(left, sign, right)
 
-    def _product(self) -> Value:
-        value = self._power()
-        if isinstance(value, Fraction) and re.match(r"[^\W\d]|[(`]", self.rest):  # as in 2x
-            value = _combine(value, "*", self._power())
-        while sign := self._take("*", "/"):
-            value = _combine(value, sign, self._power())
-        return value
-
-    def _power(self) -> Value:
-        base = self._atom()
-        if raised := self._take("²", "³"):
-            return _raised(base, Fraction(2 if raised == "²" else 3))
-        if not self._take("^"):
-            return base
-        is_negative = self._take("-")
-        exponent = self._atom()
+    def raised(self, base: Value, exponent: Value) -> Value:
         if not isinstance(exponent, Fraction):
             raise DataError("an exponent must be a number")
-        return _raised(base, -exponent if is_negative else exponent)
+        return _raised(base, exponent)
 
-    def _atom(self) -> Value:
-        self.rest, self.depth = self.rest.lstrip(), self.depth + 1
-        if self.depth > limits.TERM_STEPS:
-            raise DataError(f"brackets and functions go at most {limits.TERM_STEPS} deep")
-        value = self._inner()
-        self.depth -= 1
-        return value
-
-    def _inner(self) -> Value:
+    def named(self) -> Value | None:
         if match := re.match(r"`([^`]*)`", self.rest):
             found = self.find(match[1]) if self.headers else (match[1], len(match[1]))
             if found and found[1] == len(match[1]) > 0:
                 self.rest = self.rest[match.end() :]
                 return Factor(found[0])
-        elif match := re.match(FUNCTION, self.rest):
+        elif match := self.match(FUNCTION):
             if (name := folded(match[0])) not in FUNCTIONS:
-                raise DataError(
-                    "log means different things in different courses. Write ln(...) or log10(...)"
-                )
-            self.rest = self.rest[match.end() :]
-            return _then(self._atom(), FUNCTIONS[name])
+                raise DataError(AMBIGUOUS_LOG)
+            return _then(self.atom(), FUNCTIONS[name])
         elif found := self.find(self.rest):
             self.rest = self.rest[found[1] :]
             return Factor(found[0])
-        elif match := re.match(NUMBER, self.rest):
-            self.rest = self.rest[match.end() :]
-            return Fraction(match[0])
-        elif self._take("("):
-            value = self._sum()
-            if not self._take(")"):
-                raise DataError("a bracket is not closed")
-            return value
-        word = re.split(r"[-+*/^:()]", self.rest.replace("`", ""))[0].strip()
+        return None
+
+    def unknown(self, word: str) -> DataError:
         if not word:
-            raise DataError("a column or a number is missing")
-        raise DataError(
+            return DataError("a column or a number is missing")
+        return DataError(
             f"there is no column {quoted(word)}.{suggestion(word, self.headers)} The columns are "
             f"{listing(list(map(quoted, self.headers)))}, and the functions are ln, log10 and sqrt"
         )
