@@ -13,6 +13,7 @@ DECIMALS = 12
 DEGREE = 10
 TERM_LENGTH = 300  # characters of one term in `x` or `y`
 TERM_STEPS = 8
+FORMULA_DEPTH = 24
 FACTORS = 3
 PARTS = 200
 QUESTIONS = 1_000  # in all of the parts

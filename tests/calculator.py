@@ -10,7 +10,7 @@ from itertools import pairwise
 from scipy import stats
 
 NUMBER = r"\d+(?:\.\d+)?(?:e-?\d+)?"
-WORDS = "sqrt|ln|log10|exp"
+WORDS = "sqrt|ln|log10|exp|abs"
 PLAIN = str.maketrans({"−": "-", "×": "*", "≈": "~", "²": "^2", "³": "^3", "≥": ">="})
 PLAIN |= str.maketrans({"⁴": "^4", "χ": "chi"})
 TABLES = {
@@ -53,6 +53,8 @@ class Keypad:
     def atom(self):
         if self.take("√", "sqrt"):
             return self.atom().sqrt()
+        if self.take("abs"):
+            return abs(self.atom())
         if name := self.take("ln", "log10", "exp"):
             return getattr(self.atom(), name)()
         if self.take("("):

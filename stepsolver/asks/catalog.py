@@ -14,6 +14,7 @@ TOPICS: dict[str, dict[str, str]] = {
         "equation.matrices": "matrices",
         "prediction.inverse": "inverse",
         "inference.summary": "summary",
+        "equation.calculate": "calculate",
     },
     "Predicting": {
         "prediction.predict": "predict",

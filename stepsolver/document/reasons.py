@@ -43,4 +43,11 @@ def why(reason: Undefined | None) -> Phrase:
             )
         case Undefined.TOO_FEW_ORDERS:
             return phrase("with so few rows, even perfect agreement is not that rare")
-    return phrase("it divides by zero")
+    return {
+        Undefined.NEGATIVE_ROOT: phrase("it takes a root of a negative number"),
+        Undefined.NO_LOGARITHM: phrase("it takes the logarithm of a number that is not above 0"),
+        Undefined.OFF_THE_TABLE: phrase(
+            "a table needs an area between 0 and 1, and at least 1 degree of freedom"
+        ),
+        Undefined.ONE_ROW: phrase("a group of one row has no spread"),
+    }.get(reason or Undefined.ZERO_DIVISOR, phrase("it divides by zero"))

@@ -49,6 +49,8 @@ def f_critical(df1: Number, df2: Number, tail: Number) -> Number:
 
 def t_critical(df: Number, tail: Number) -> Number:
     """The point with this area above it."""
+    if tail.fraction * 2 > 1:
+        return -t_critical(df, Number.of(1) - tail)
     if tail.fraction * 2 == 1 and df.fraction > 0:
         return Number.of(0)
     with localcontext(WORKING):
@@ -92,6 +94,8 @@ def z_below(z: Number) -> Number:
 
 
 def z_critical(tail: Number) -> Number:
+    if tail.fraction * 2 > 1:
+        return -z_critical(Number.of(1) - tail)
     if tail.fraction * 2 == 1:
         return Number.of(0)
     with localcontext(WORKING):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import Literal, Protocol, Self, TypeVar
 
@@ -168,7 +168,11 @@ def rewrite(formula: Formula, rule: Callable[[Formula], Formula | None]) -> Form
     """Copy the tree, with the rule's answer in place of each outermost node it answers for."""
     if (answer := rule(formula)) is not None:
         return answer
-    new = [rewrite(child, rule) for child in operands(formula)]
+    return with_operands(formula, [rewrite(child, rule) for child in operands(formula)])
+
+
+def with_operands(formula: Formula, new: Sequence[Formula]) -> Formula:
+    """The same operation, on these."""
     match formula:
         case Sum(terms):
             return Sum(tuple((sign, term) for (sign, _), term in zip(terms, new, strict=True)))

@@ -57,6 +57,10 @@ def exp(argument: Formula) -> Formula:
     return Function("exp", _exp, (argument,))
 
 
+def size(argument: Formula) -> Formula:
+    return Function("abs", abs, (argument,))
+
+
 def power(base: Formula | int, exponent: Formula) -> Formula:
     return Exponential(
         "^", _power, (Constant.of(base) if isinstance(base, int) else base, exponent)

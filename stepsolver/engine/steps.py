@@ -13,8 +13,11 @@ class Step(Struct, frozen=True):
     scope: str = ""  # the fit it belongs to, if that is not the problem's own
     case: str = ""  # the row or the point that it is a cell of
     number: int = 1
+    name: str = ""  # the teacher's own, which is then the whole key
 
     def __str__(self) -> str:
+        if self.name:
+            return self.name + (f"_{self.number}" if self.number > 1 else "")
         number = f"_{self.number}" if self.number > 1 else ""
         whose = "".join(f":{part}" for part in (self.term, self.case) if part)
         return f"{self.scope}{self.role}{number}{whose}"
@@ -39,3 +42,7 @@ class Undefined(Enum):
     NO_PURE_ERROR = auto()
     SAME_RANKS = auto()
     TOO_FEW_ORDERS = auto()
+    NEGATIVE_ROOT = auto()
+    NO_LOGARITHM = auto()
+    OFF_THE_TABLE = auto()
+    ONE_ROW = auto()

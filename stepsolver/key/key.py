@@ -1,5 +1,7 @@
 """A paper, worked: its parts or its steps, from which every format and the marking are made."""
 
+from collections import Counter
+
 from msgspec import Struct
 
 from stepsolver.asks.ask import Ask
@@ -9,6 +11,7 @@ from stepsolver.engine.ledger import Ledger
 from stepsolver.engine.rounding import Precision
 from stepsolver.problem.paper import Paper, Part
 from stepsolver.questions.steps import opening
+from stepsolver.writing.answers import Answer
 from stepsolver.writing.sheet import Sheet
 from stepsolver.writing.worked import Worked
 
@@ -20,6 +23,15 @@ class WorkedPart(Struct):
     asks: list[Ask]
     questions: list[Worked]
     depth: str = "full"
+
+    @property
+    def answers(self) -> dict[str, Answer]:
+        """By name. One that repeats gets _2, _3."""
+        named, seen = {}, Counter[str]()
+        for answer in (each for question in self.questions for each in question.answers):
+            seen[answer.name] += 1
+            named[answer.name + (f"_{seen[answer.name]}" if seen[answer.name] > 1 else "")] = answer
+        return named
 
 
 class Key(Struct):

@@ -10,7 +10,7 @@ from stepsolver.asks.parser import NotOffered, keyword_of, parse
 from stepsolver.courses.course import Course, course_for
 from stepsolver.courses.symbols import Symbols
 from stepsolver.document.draft import Piece, paragraph, pose
-from stepsolver.engine.ledger import Ledger, RoundingBreakdown
+from stepsolver.engine.ledger import Ledger, Quantity, RoundingBreakdown
 from stepsolver.engine.rounding import Precision
 from stepsolver.errors import DataError, Faults, OptionError, StepsolverError
 from stepsolver.key.key import Key, Manner, WorkedPart
@@ -25,6 +25,7 @@ from stepsolver.problem.paper import Paper, Part, Prints
 from stepsolver.questions.steps import opening, presets
 from stepsolver.support.grammar import listing, quoted
 from stepsolver.support.option_names import option
+from stepsolver.writing.answers import Figure
 from stepsolver.writing.sheet import Sheet
 from stepsolver.writing.words import Words
 from stepsolver.writing.worked import Worked
@@ -108,6 +109,7 @@ class _Worker:
         self.ledger = Ledger(self._precision(course))
         self.sheets: dict[int, Sheet] = {}
         self.earlier: dict[str, Sheet] = {}
+        self.answered: dict[tuple[str, str], tuple[Sheet, Quantity]] = {}
 
     def _precision(self, course: Course) -> Precision:
         return course.precision(self.spare is not None).finer(self.spare or 0)
@@ -124,7 +126,7 @@ class _Worker:
             tools = self.course, ledger, self.symbols, self.letters
             fitted = fit(problem, options, *tools, keeps_all, by_means)
             sheet = Sheet(fitted, self.course, options, self.words)
-            sheet.earlier = self.earlier
+            sheet.earlier, sheet.answered = self.earlier, self.answered
             for other in self.sheets.values():
                 other.others.append(sheet)
                 sheet.others.append(other)
@@ -176,10 +178,19 @@ class _Worker:
                     for text in part.asks:
                         with faults.at("ask" if label else "", label):
                             _answer(text, worked, lists_offers=not faults.found)
+                            self._remember(worked)
                 key.parts.append(worked)
                 if part.asks:
                     current = self.earlier[part.label] = worked.sheet
         faults.raise_any()
+
+    def _remember(self, worked: WorkedPart) -> None:
+        """For later formulas, and for slots."""
+        for name, answer in worked.answers.items():
+            if isinstance(answer, Figure):
+                self.answered[worked.part.label, name] = worked.sheet, answer.value
+                if answer.value.step.name:
+                    self.answered["", name] = worked.sheet, answer.value
 
     def _part(self, part: Part, before: Sheet, key: Key) -> WorkedPart:
         """Ready for its questions."""

@@ -16,6 +16,8 @@ SIGNS = {"−": "-", "–": "-", "×": "*", "÷": "/", "**": "^"}
 class Arithmetic(Generic[V]):
     """Recursive descent. A subclass says what a value is, and what its names mean."""
 
+    deepest = limits.TERM_STEPS  # of brackets and functions
+
     def __init__(self, text: str) -> None:
         self.text, self.rest, self.depth = text, text, 0
 
@@ -82,8 +84,8 @@ class Arithmetic(Generic[V]):
 
     def atom(self) -> V:
         self.rest, self.depth = self.rest.lstrip(), self.depth + 1
-        if self.depth > limits.TERM_STEPS:
-            raise DataError(f"brackets and functions go at most {limits.TERM_STEPS} deep")
+        if self.depth > self.deepest:
+            raise DataError(f"brackets and functions go at most {self.deepest} deep")
         value = self._inner()
         self.depth -= 1
         return value

@@ -1,6 +1,5 @@
 """A worked paper as plain data, for `format` json`."""
 
-from collections import Counter
 from decimal import Decimal
 from typing import Any
 
@@ -67,11 +66,8 @@ def _numbers(tree: Any) -> Any:
 
 
 def _part(worked: WorkedPart, digits: Digits, ascii_only: bool) -> Record:
-    part, answers, seen = worked.part, {}, Counter[str]()
-    for each in (each for question in worked.questions for each in question.answers):
-        name, value = each.name, each.value
-        seen[name] += 1
-        answers[name if seen[name] == 1 else f"{name}_{seen[name]}"] = _numbers(value)
+    part = worked.part
+    answers = {name: _numbers(each.value) for name, each in worked.answers.items()}
     wording = (flat_text(phrase_text(each, digits), ascii_only) for each in wording_of(worked))
     return {
         "label": part.label,

@@ -58,6 +58,7 @@ def noun(context: Context, line: Quantity) -> Phrase:
         "ms_regression": phrase("the explained mean square {s}", **slots),
         "r_squared": phrase("the coefficient of determination {s}", **slots),
         "multiple_r": phrase("the multiple correlation {s}", **slots),
+        "table_value": phrase("the value {s} from a table", **slots),
         "inverse_slope": phrase("the {slope} {s} of the reverse line", **slots),
         "inverse_intercept": phrase("the intercept {s} of the reverse line", **slots),
         "leverage": phrase("the leverage {s}", **slots),

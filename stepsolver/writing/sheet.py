@@ -37,6 +37,8 @@ class Sheet(Context):
         self._stated: list[Quantity] = []  # by the question in hand, with no working
         self.others: list[Sheet] = []  # the paper's other equations
         self.earlier: Mapping[str, Sheet] = {}  # by label, the equation of each part so far
+        # The paper's answers so far, by part and name. A name that `calculate` gave has no part.
+        self.answered: dict[tuple[str, str], tuple[Sheet, Quantity]] = {}
 
     @contextmanager
     def set_to(self, options: Options, precision: Precision) -> Iterator[None]:

@@ -66,7 +66,7 @@ def test_summary_figures_are_offered_what_they_answer_and_no_more(method, given)
 
 def test_keywords_match_in_any_letter_case():
     sheet, asks = asks_offered(stepsolver.simple(SAMPLES / "data.csv"))
-    for ask in (each for each in asks if not str(each).startswith("find")):
+    for ask in (each for each in asks if not str(each).startswith(("find", "calc"))):
         assert parse(str(ask).upper() + ".", sheet) == ask
 
 

@@ -153,7 +153,8 @@ def _twins(problem: Problem, step: Quantity) -> Iterator[tuple[Phrase, Quantity]
     # A misreading has no parts, and so none of their levels or sides.
     is_from_a_table = any(type(q.formula) is Call for q in (step, *problem.routes.before(step)))
     for name, ledger in () if problem.parts and is_from_a_table else problem.rivals:
-        twins = [twin] if (twin := ledger.quantities.get(step.key)) else []
+        twin = None if step.step.name else ledger.quantities.get(step.key)
+        twins = [twin] if twin else []
         # With another baseline, a coefficient that only that fit has stands in for ours.
         if not twins and step.step.role == "coef":
             twins = [

@@ -47,7 +47,9 @@ class Respelling(Struct):
         for header, names in self.categories.items():
             new = {folded(old): name for old, name in names.items()}
             olds = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-            pattern = rf"(?i)({re.escape(header)} ?= ?)({olds})(?=:|$)"
+            before = rf"{re.escape(header)} ?= ?|\b(?:mean|diff|low|high|p):(?:[^:,`]+,)?"
+            pattern = rf"(?i)({before})({olds})(?![^:,`) ])"
+            label = re.sub(pattern, partial(_renamed, new), label)  # a pair has two
             label = re.sub(pattern, partial(_renamed, new), label)
         return label
 

@@ -110,13 +110,18 @@ def _matches(text: str, entries: list[Entry]) -> list[Entry]:
     return next(filter(None, (list(filter(test, entries)) for test in tests)), [])
 
 
-def _look_up(text: str, entries: list[Entry]) -> Entry:
+def check_name(sheet: Sheet, word: str, others: Sequence[str]) -> None:
+    """Refuse a word that is no quantity. `others` are further names that it could have meant."""
+    _look_up(word, _unused_entries(sheet), others)
+
+
+def _look_up(text: str, entries: list[Entry], others: Sequence[str] = ()) -> Entry:
     matches = _matches(text, entries)
     if len(matches) > 1:
         readings = listing([f"`{entry.key}`" for entry in matches], "or")
         raise OptionError(f"{quoted(text)} could be {readings}. Write the one that you mean")
     if not matches:
-        keys = [entry.key for entry in entries]
+        keys = [*others, *(entry.key for entry in entries)]
         main = [key for key in keys if not re.match(r"(ci_|[tp]:|s(um_)?x\d)", key)]
         raise OptionError(
             f"there is no quantity {quoted(text)} here.{suggestion(text, keys)} There are "
