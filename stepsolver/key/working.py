@@ -21,7 +21,7 @@ from stepsolver.model.letters import Letters, assign_letters
 from stepsolver.model.quantities import Lacking
 from stepsolver.problem.dataset import Dataset, Summary
 from stepsolver.problem.options import Options
-from stepsolver.problem.paper import Paper, Part, Prints
+from stepsolver.problem.paper import SLOT, Paper, Part, Prints
 from stepsolver.questions.steps import opening, presets
 from stepsolver.support.grammar import listing, quoted
 from stepsolver.support.option_names import option
@@ -137,6 +137,7 @@ class _Worker:
         paper, options = self.paper, self.paper.options
         sheet = self._sheet(paper.problem, options, manner.keeps_all)
         key = Key(paper, self.course, self.ledger.precision, sheet)
+        notices: list[str] = []
         is_usual = not paper.parts or manner.is_complete
         names = presets.chosen_steps(sheet, with_usual=is_usual)
         if paper.parts:
@@ -144,6 +145,8 @@ class _Worker:
             if options.follows_selection and not is_asked(paper.parts[0], "select"):
                 key.before = [parse("select", sheet).answer(sheet)]
             self._work_parts(key)
+            intro, notices = _with_figures(key)
+            key.opening[:0] = (pose("{text}", text=text) for text in intro)
         if is_usual:
             steps, write_opening = presets.usual(sheet)
             key.steps = _steps(sheet, steps)
@@ -154,11 +157,11 @@ class _Worker:
         key.answer = presets.equation_answer(sheet, names) if is_usual else []
         if not is_usual and (paper.prints or any(part.prints for part in paper.parts)):
             _print_what_is_named(key)
-        key.notices = [*paper.notices, *presets.left_out(sheet)]
+        key.notices = [*paper.notices, *presets.left_out(sheet), *dict.fromkeys(notices)]
         return key
 
     def _opening(self, sheet: Sheet) -> list[Piece]:
-        pieces: list[Piece] = [pose("{text}", text=text) for text in self.paper.intro]
+        pieces: list[Piece] = []
         sheet.transcript.is_new("letters")
         if said := paragraph(opening.size(sheet), opening.letters(sheet), on_worksheet=True).text:
             pieces.append(paragraph(said, on_worksheet=True))
@@ -216,6 +219,19 @@ def _print_what_is_named(key: Key) -> None:
         with faults.at("prints", worked.part.label):
             worked.setting += printed(prints, sheet) if prints else []
     faults.raise_any()
+
+
+def _with_figures(key: Key) -> tuple[tuple[str, ...], list[str]]:
+    """Fill the slots of each part. Returns the story with its own filled, and any notices."""
+    if not any(map(SLOT.search, key.paper.wording)):
+        return key.paper.intro, []
+    from stepsolver.key.slots import SlotFiller
+
+    filler = SlotFiller(key)
+    intro = filler.filled(key.paper.intro, key.sheet)
+    for worked in key.parts:
+        filler.fill(worked)
+    return intro, filler.notices
 
 
 def _steps(sheet: Sheet, steps: Iterable[Ask]) -> list[Worked]:

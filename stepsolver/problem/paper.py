@@ -15,6 +15,7 @@ from stepsolver.problem.dataset import Dataset, Summary
 from stepsolver.problem.options import DECLARED, Options
 from stepsolver.support.option_names import KEYS, naming_options
 
+SLOT = re.compile(r"\{\{([^{}]{1,300})\}\}")  # a figure in the teacher's wording
 TABLES = ("data", "given", "output")  # that a paper can print, besides plots
 
 

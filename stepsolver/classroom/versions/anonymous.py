@@ -62,7 +62,7 @@ def anonymous(paper: Paper) -> Paper:
     paper, reworded = _with_named_rows(paper), rewording(aliases, _taken(paper))
 
     def worded(texts: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(map(reworded, texts))
+        return tuple(respelling.wording(text, reworded) for text in texts)
 
     def posed(options: Options) -> Options:
         title = worded((options.title,))[0] if options.title else None

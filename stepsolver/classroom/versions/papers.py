@@ -10,7 +10,7 @@ from stepsolver.classroom.spreadsheet import as_csv
 from stepsolver.classroom.versions.respelling import Respelling
 from stepsolver.problem.dataset import Dataset, Item, Labels, Numeric, name_of
 from stepsolver.problem.options import DEFAULTS, Options
-from stepsolver.problem.paper import Paper, Part
+from stepsolver.problem.paper import SLOT, Paper, Part
 from stepsolver.reading.reader import read_file
 
 # What says how to read the teacher's own file, or was read with it.
@@ -43,7 +43,8 @@ def options_for_version(dataset: Dataset, options: Options) -> Options:
 
 def has_figures(part: Part) -> bool:
     """Whether the teacher's answer to a worked part quotes results, which are of her own data."""
-    return bool(part.asks) and any(re.search(r"\d", text) for text in part.answer)
+    answer = " ".join(part.answer)
+    return bool(part.asks and re.search(r"\d", answer) and not SLOT.search(answer))
 
 
 def _labels_by_place(dataset: Dataset) -> Labels | None:

@@ -1,7 +1,7 @@
 """The teacher's questions, for a paper whose categories or rows go by other names."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 from stepsolver.asks.kinds import RowNumber
 from stepsolver.key.working import work
 from stepsolver.problem.dataset import folded
-from stepsolver.problem.paper import Paper, Part, Prints
+from stepsolver.problem.paper import SLOT, Paper, Part, Prints
 
 
 class Respelling(Struct):
@@ -21,9 +21,18 @@ class Respelling(Struct):
     def parts_of(self, paper: Paper) -> tuple[Part, ...]:
         mark = paper.problem.decimal_mark
         return tuple(
-            replace(each.part, asks=tuple(self._changed(ask).text(mark) for ask in each.asks))
-            for each in (work(paper).parts if paper.parts else ())
+            replace(part, asks=tuple(self._changed(ask).text(mark) for ask in worked.asks))
+            for part, worked in zip(
+                paper.parts, work(paper).parts if paper.parts else (), strict=True
+            )
         )
+
+    def wording(self, text: str, reworded: Callable[[str], str]) -> str:
+        """A slot names its figure as a question does."""
+        pieces = SLOT.split(text)
+        pieces[::2] = map(reworded, pieces[::2])
+        pieces[1::2] = (f"{{{{{self._label(each)}}}}}" for each in pieces[1::2])
+        return "".join(pieces)
 
     def prints(self, prints: Prints | None) -> Prints | None:
         return prints and replace(prints, blank=tuple(map(self._label, prints.blank)))
