@@ -13,9 +13,10 @@ from stepsolver.engine.ledger import Ledger
 from stepsolver.errors import DataError, OptionError
 from stepsolver.model.coding import Coder
 from stepsolver.model.equation import Model
-from stepsolver.model.groups import FEWEST_GROUPS, Groups, are_balanced
 from stepsolver.model.letters import Letters
 from stepsolver.model.line import Line
+from stepsolver.model.means.fit import FEWEST_GROUPS, Groups
+from stepsolver.model.means.groups import goes_by_means
 from stepsolver.model.normal import sweep_in
 from stepsolver.model.sums import Sums, symbol_of
 from stepsolver.model.terms import Variable, terms_of
@@ -69,12 +70,10 @@ def fit(
         selection = Selection(sums, variables, options.selection, options)
     is_smaller = bool(selection and selection.is_smaller)
     is_large = len(variables) == 1 and len(sums.terms) >= FEWEST_GROUPS - 1
-    is_grouped = all(variable.item for variable in variables) and (
-        is_large or (by_means and are_balanced(problem.predictors))
-    )
-    full = (Groups if is_grouped else Model)(
-        problem, sums, variables, "full:" if is_smaller else ""
-    )
+    scope = "full:" if is_smaller else ""
+    full = Model(problem, sums, variables, scope)
+    if all(each.item for each in variables) and (is_large or (by_means and goes_by_means(full))):
+        full = Groups(problem, sums, variables, scope)
     full.once("sweep", lambda: sweep)
     model = Model(problem, sums, selection.chosen) if selection and is_smaller else full
     return Fitted(model, full, selection)

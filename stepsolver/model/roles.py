@@ -14,8 +14,8 @@ RANGES: dict[str, Bounds] = {
 
 
 OUTPUT = (
-    r"(sum|mean)_(x\d*|y)+|s(x\d*|y){1,2}|group_(size|total|mean)|r|pair_r|covariance"
-    r"|(inverse_)?(slope|intercept)|coef|se|inverse_x\d+x\d+|leverage"
+    r"(sum|mean)_(x\d*|y)+|s(x\d*|y){1,2}|group_(size|total|mean|squares|sd)|(sequential_)?ss"
+    r"|r|pair_r|covariance|(inverse_)?(slope|intercept)|coef|se|inverse_x\d+x\d+|leverage"
     r"|ss_(total|regression|residual)|(adj_)?r_squared|residual_sd"
 )
 

@@ -10,7 +10,8 @@ from stepsolver.engine.ledger import Column, Quantity
 from stepsolver.engine.steps import Undefined
 from stepsolver.engine.sweep import Sweep
 from stepsolver.model.equation import Model
-from stepsolver.model.groups import Groups
+from stepsolver.model.means.fit import Groups
+from stepsolver.model.means.groups import groups_of, items_in
 from stepsolver.model.terms import Variable
 from stepsolver.problem.dataset import Item
 
@@ -35,8 +36,8 @@ def _score(model: Model, variable: Variable, item: Item) -> ItemScores:
     formulas: dict[str, Formula]
     mean = None
     if isinstance(model, Groups):
-        groups = model.groups[variable.name]
-        formulas = {name: group.mean - sums.mean(model.y) for name, group in groups.items()}
+        groups = groups_of(model, items_in(variable))
+        formulas = {each.label: each.mean - sums.mean(model.y) for each in groups.values()}
     else:
         betas = {term.category: model.coefficients[term] for term in variable.terms}
         weighted = add_up(betas[term.category] * sums.mean(term.column) for term in variable.terms)

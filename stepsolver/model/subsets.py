@@ -10,8 +10,8 @@ from stepsolver.engine.formula import Formula, add_up
 from stepsolver.engine.ledger import NOT_NEGATIVE, Quantity
 from stepsolver.engine.steps import Step, Undefined
 from stepsolver.model.equation import Model
-from stepsolver.model.groups import Groups
 from stepsolver.model.inference import f_tail
+from stepsolver.model.means.groups import goes_by_means, ss_of
 from stepsolver.model.terms import Variable, terms_of
 
 Subset = frozenset[Variable]
@@ -130,8 +130,8 @@ def sources(model: Model) -> list[Source]:
 def _source(model: Model, variable: Variable) -> Source:
     ledger, symbols, mark = model.ledger, model.symbols, str(variable.number)
     size, step = size_of(model, variable), {r: model.step(r, variable.name) for r in ROLES}
-    if isinstance(model, Groups):
-        trials, ss = [], model.ss_of(variable)
+    if goes_by_means(model):
+        trials, ss = [], ss_of(model, variable)
     else:
         above = [each for each in model.variables if each.contains(variable)]
         trials = [fit_without(model, [variable, *above]), fit_without(model, above)]

@@ -20,11 +20,13 @@ from stepsolver.document.draft import (
     paragraph,
     phrase,
     pose,
+    series,
 )
 from stepsolver.engine.formula import Total
 from stepsolver.engine.ledger import Column, Quantity
 from stepsolver.model.equation import Model
-from stepsolver.model.groups import Groups
+from stepsolver.model.means.fit import Groups
+from stepsolver.model.means.groups import Group, goes_by_means, groupings_of
 from stepsolver.model.sums import Pair, Sums
 from stepsolver.writing.context import Context
 from stepsolver.writing.solving import solution
@@ -45,7 +47,7 @@ class Block(Struct):
 Blocks = dict[Quantity, Block]
 
 
-def blocks_of(context: Context) -> Blocks:
+def blocks_of(context: Context, transcript: Transcript) -> Blocks:
     """The block that each quantity is printed in, where it is in one."""
     sums, found = context.sums, []
     for model in {context.full: None, context.model: None}:
@@ -55,10 +57,10 @@ def blocks_of(context: Context) -> Blocks:
         if model.has("inverse") and model.inverse:
             needs = list(model.coefficients.values())
             found.append(Block([*model.inverse.values()], needs, partial(_inverse, context, model)))
-        if isinstance(model, Groups) and model.has("groups"):
-            groups = (group for item in model.groups.values() for group in item.values())
-            steps = [q for each in groups for q in (each.size, each.total, each.mean)]
-            found.append(Block(steps, [], partial(_groups, context, model)))
+        for names, groups in groupings_of(model).items():
+            steps = [q for each in groups.values() for q in (each.size, each.total, each.mean)]
+            table = partial(_groups, context, transcript, names, [*groups.values()])
+            found.append(Block(steps, [], table))
         if model.has("ss_residual") and isinstance((ss := model.ss_residual).formula, Total):
             needs = [*map(model.estimate, model.owners)]
             found.append(Block([ss], needs, partial(_squared_residuals, context, model)))
@@ -244,30 +246,25 @@ def _inverse(context: Context, model: Model) -> list[Piece]:
     return [paragraph(lead, how, on_worksheet=True), square]
 
 
-def _groups(context: Context, model: Groups) -> list[Piece]:
-    first = next(group for item in model.groups.values() for group in item.values())
-    lead = phrase(
-        "Count the rows in each group, and find their mean. For {first}:", first=first.category
-    )
-    balance = phrase("The design is balanced, so each item can be taken by itself.")
-    pieces: list[Piece] = [
-        paragraph(balance if model.variables[1:] else (), lead, on_worksheet=True),
-        Working([first.mean]),
+def _groups(
+    context: Context, transcript: Transcript, names: tuple[str, ...], groups: list[Group]
+) -> list[Piece]:
+    head = [*(capitalized(context.words.name(name)) for name in names), ()]
+    rows: list[list[Inline | Phrase]] = [
+        [*each.cell, each.mean.name, each.size, each.total, Rounded(each.mean, "carried")]
+        for each in groups
     ]
-    for header, groups in model.groups.items():
-        head = [
-            capitalized(context.words.name(header)),
-            (),
-            phrase("Rows"),
-            phrase("Total"),
-            phrase("Mean"),
-        ]
-        rows: list[list[Inline | Phrase]] = [
-            [each.category, each.mean.name, each.size, each.total, Rounded(each.mean, "carried")]
-            for each in groups.values()
-        ]
-        pieces.append(Results(head, rows))
-    return pieces
+    table = Results([*head, phrase("Rows"), phrase("Total"), phrase("Mean")], rows)
+    if not transcript.is_new("a group's mean"):
+        return [table]
+    lead = phrase(
+        "Count the rows in each group, and find their mean. For {first}:",
+        first=series(groups[0].cell),
+    )
+    is_balanced = context.model.variables[1:] and goes_by_means(context.model)
+    balance = phrase("The design is balanced, so each item can be taken by itself.")
+    opening = paragraph(balance if is_balanced else (), lead, on_worksheet=True)
+    return [opening, Working([groups[0].mean]), table]
 
 
 def _squared_residuals(context: Context, model: Model) -> list[Piece]:

@@ -15,8 +15,8 @@ from stepsolver.errors import OptionError
 from stepsolver.model.diagnostics.diagnosis import Diagnosis, diagnosis_of
 from stepsolver.model.equation import Model
 from stepsolver.model.fitting import Fitted
-from stepsolver.model.groups import Groups
 from stepsolver.model.line import Line
+from stepsolver.model.means.fit import Groups
 from stepsolver.model.terms import Term, Variable
 from stepsolver.problem.dataset import Item, Labels, Summary
 from stepsolver.problem.options import Options

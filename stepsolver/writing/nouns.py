@@ -6,7 +6,7 @@ from itertools import groupby
 from stepsolver.document.draft import Phrase, Piece, Prose, Slots, paragraph, phrase, pose, series
 from stepsolver.engine.formula import Call, leaves
 from stepsolver.engine.ledger import Quantity
-from stepsolver.model.groups import Groups
+from stepsolver.model.means.fit import Groups
 from stepsolver.model.terms import INTERCEPT
 from stepsolver.writing.context import Context
 from stepsolver.writing.transcript import Transcript

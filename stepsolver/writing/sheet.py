@@ -105,7 +105,7 @@ class Sheet(Context):
         lead: Sequence[Piece],
         detail: Detail,
     ) -> list[Piece]:
-        pieces, whole = self.transformed(), blocks.blocks_of(self)
+        pieces, whole = self.transformed(), blocks.blocks_of(self, self.transcript)
         pieces += self._recall(wanted, whole)
         whole |= blocks.many_sums(self, self.transcript, self._pending(wanted, whole))
         pending = self._pending(wanted, whole)

@@ -13,8 +13,8 @@ from stepsolver.document.draft import (
 )
 from stepsolver.document.reasons import why
 from stepsolver.engine.ledger import Quantity
-from stepsolver.model.groups import Groups
 from stepsolver.model.inference import Interval
+from stepsolver.model.means.fit import Groups
 from stepsolver.model.prediction import (
     Prediction,
     check_complete,

@@ -12,7 +12,7 @@ from stepsolver.document.draft import (
     say,
     series,
 )
-from stepsolver.model.groups import Groups
+from stepsolver.model.means.fit import Groups
 from stepsolver.model.terms import Variable
 from stepsolver.problem.dataset import Item
 from stepsolver.questions.steps import opening

@@ -1,0 +1,1 @@
+"""Groups and their means, for equations in items alone."""
