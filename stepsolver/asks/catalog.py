@@ -49,6 +49,7 @@ TOPICS: dict[str, dict[str, str]] = {
         "inference.state": "state",
         "inference.interval": "interval",
         "inference.anova": "anova",
+        "inference.of_means": "test",
     },
     "Plots": {
         "plots.plot": "plot",

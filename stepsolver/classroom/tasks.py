@@ -80,6 +80,9 @@ class Task(Struct):
     label: str
     wordings: list[Phrase]
     questions: list[tuple[Worked | None, list[Asked]]] = []
+    retired: dict[
+        int, list[Asked]
+    ] = {}  # by question: unmarked, but an earlier quiz had gaps first
 
     @property
     def answers(self) -> list[Asked]:
@@ -125,6 +128,19 @@ def _of_a_part(worked: WorkedPart, earlier: set[object]) -> Task:
             answers = [Asked(words.name, words, sheet, precision, part.label, is_in_words=True)]
         for asked in answers:
             asked.question = len(task.questions)
+        task.retired[len(task.questions)] = [
+            Asked(
+                each.value.key,
+                each,
+                sheet,
+                precision,
+                part.label,
+                Fraction(0),
+                question=len(task.questions),
+            )
+            for each in (question.answers if question else ())
+            if isinstance(each, Figure) and each.until
+        ]
         task.questions.append((question, answers))
     seen = Counter[str]()
     for asked in task.answers:

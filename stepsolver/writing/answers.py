@@ -19,6 +19,7 @@ class Answer(Struct, kw_only=True, eq=False):
     is_stone: bool = False  # a stepping stone: it only leads up to its question's other answers
     caption: Phrase = ()  # what to call it away from its working, if its symbol will not do
     since: tuple[int, int] = FIRST_QUIZ  # the release whose quizzes first had a gap for it
+    until: tuple[int, int] | None = None  # the first whose quizzes had none, if it is now unmarked
 
 
 class Figure(Answer):

@@ -196,6 +196,8 @@ def test_analysis_of_variance(seed):
     answers, words = asked(table, "anova", stepsolver.dummy, confidence=70)
     assert answers == pytest.approx(expected, rel=1e-5)
     significant = re.search(r"effect is significant for (.*?\))\.", words)
+    by_means = re.findall(r"For (item \d), [^T]*There is evidence", words)
+    significant = significant or (by_means and [words, " ".join(f"{x} (" for x in by_means)])
     assert re.findall(r"(\w+ \d) \(", significant[1].title() if significant else "") == [
         name for name in names if expected.get(f"p:{name}", 1) < 0.3
     ]

@@ -33,7 +33,8 @@ class Problem:
         self.routes = Routes([sheet.model for sheet in sheets])
         self.parts, self.steps = part_tasks(key), step_tasks(key)
         self.in_parts = [asked for task in self.parts for asked in task.answers]
-        self.answers = {asked.identity: asked for asked in [*self.in_parts, *self._others()]}
+        retired = (asked for task in self.parts for own in task.retired.values() for asked in own)
+        self.answers = {each.identity: each for each in [*self.in_parts, *self._others(), *retired]}
 
     def _others(self) -> Iterable[Asked]:
         """Beside parts, these show where a student went wrong, and carry no marks."""

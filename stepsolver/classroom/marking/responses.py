@@ -49,10 +49,22 @@ def gap_count(responses: list[str], questions: list[str]) -> int:
 def layouts(problem: Problem) -> Iterator[tuple[Asked, ...]]:
     """The gaps of the problem's quiz, as each release wrote it. Today's are first."""
     tasks = problem.parts or step_tasks(work(problem.paper.at_depth("full")))
-    asked = (each for task in tasks for _, own in task.questions for each in with_gaps(own))
-    gaps = [problem.answers[each.identity] for each in asked]
-    for release in sorted({each.answer.since for each in gaps}, reverse=True):
-        yield tuple(each for each in gaps if each.answer.since <= release)
+    gaps = [
+        problem.answers[each.identity]
+        for task in tasks
+        for place, (_, own) in enumerate(task.questions)
+        for each in (
+            *filter(lambda a: a.step and a.step.defined, task.retired.get(place, [])),
+            *with_gaps(own),
+        )
+    ]
+    spans = [(each.answer.since, each.answer.until) for each in gaps]
+    for release in sorted({end for span in spans for end in span if end}, reverse=True):
+        yield tuple(
+            gap
+            for gap, (since, until) in zip(gaps, spans, strict=True)
+            if since <= release and not (until and until <= release)
+        )
 
 
 def has_other_data(question: str, problem: Problem) -> bool:

@@ -9,35 +9,35 @@ from stepsolver.document.draft import (
     capitalized,
     paragraph,
     phrase,
-    pose,
     series,
 )
 from stepsolver.engine.formula import Constant
 from stepsolver.model.inference import alpha_for, test_model
+from stepsolver.model.means.groups import goes_by_means
 from stepsolver.model.subsets import Source, sources
+from stepsolver.questions.inference.of_means import adjusted, analysis_of_means
 from stepsolver.questions.inference.whole import whole_equation
-from stepsolver.questions.selection.rounds import notation, trial_lines
 from stepsolver.writing.answers import Figure, figures
 from stepsolver.writing.sentences import unrounded
 from stepsolver.writing.sheet import Sheet
 from stepsolver.writing.worked import Worked
 
-MOST_WORKED = 3
-
 Rows = list[list[Inline | Phrase]]
 
 
 class Anova(Ask):
-    """The analysis of variance, with a row for each variable (Type II)."""
+    """The analysis of variance, with a row for each variable (Type II), or from groups' means."""
 
     usage = "anova [at {level}]"
     is_tabulated = True
 
     def work(self, sheet: Sheet) -> Worked:
+        if goes_by_means(sheet.model):
+            return analysis_of_means(sheet)
         worked = overall(sheet)
         if len(sheet.model.variables) > 1 and sheet.dataset:
             found = sources(sheet.model)
-            worked.pieces += _each_variable(sheet, found)
+            worked.pieces += [*adjusted(sheet, found), _of_each(sheet, found)]
             worked.answer[1:1] = _findings(sheet, found)
             for source in found:
                 name = source.variable.name
@@ -91,44 +91,12 @@ def overall(sheet: Sheet) -> Worked:
     return worked
 
 
-def _each_variable(sheet: Sheet, found: list[Source]) -> list[Piece]:
-    pieces: list[Piece] = (
-        [
-            pose(
-                "A variable's own sum of squares is what the residual one gains when that variable "
-                "alone is left out. It has {k} degrees of freedom, one for each of its terms.",
-                k=sheet.symbols["size"],
-            ),
-            *notation(sheet, sheet.model),
-        ]
-        if found[0].trials
-        else [
-            pose(
-                "Each item has {k} degrees of freedom, one fewer than its categories.",
-                k=sheet.symbols["size"],
-            )
-        ]
-    )
-    if any(len(variable.factors) > 1 for variable in sheet.model.variables):
-        pieces.append(pose("Both fits leave out any interaction that contains the variable."))
-    for source in found if len(found) <= MOST_WORKED else found[:1]:
-        name = sheet.words.name(source.variable.name)
-        lead = pose("For {name}:", name=name)
-        if source.trials:
-            lead = pose("For {name}, start from the fit without it:", name=name)
-        lines = [
-            *(line for trial in source.trials for line in trial_lines(trial, with_df=False)),
-            source.ss,
-            source.ms,
-            source.f,
-            source.p,
-        ]
-        pieces += sheet.work(*lines, lead=[lead])
+def _of_each(sheet: Sheet, found: list[Source]) -> Results:
     rows: Rows = [
         [capitalized(sheet.words.name(s.variable.name)), s.ss, s.size, s.ms, s.f, s.p]
         for s in found
     ]
-    return [*pieces, _table(sheet, [*rows, _residual_row(sheet)], has_total=False)]
+    return _table(sheet, [*rows, _residual_row(sheet)], has_total=False)
 
 
 def _findings(sheet: Sheet, found: list[Source]) -> list[Piece]:

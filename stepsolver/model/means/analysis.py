@@ -1,0 +1,54 @@
+"""The analysis of variance of groups, with every sum of squares from their means."""
+
+from decimal import Decimal
+
+from stepsolver.engine.formula import add_up
+from stepsolver.engine.ledger import NOT_NEGATIVE
+from stepsolver.engine.steps import Undefined
+from stepsolver.model.equation import Model
+from stepsolver.model.inference import Test, alpha_for, f_point, f_statistic, f_tail
+from stepsolver.model.means.groups import explained_by_means
+from stepsolver.model.subsets import Source, size_of, sources
+
+
+def take_means(model: Model) -> None:
+    """From here on, find the fit from the means, as far as it is not found already."""
+    if not model.is_swamped:
+        model.once(
+            "ss_regression",
+            lambda: model.let(
+                "ss_regression", explained_by_means(model), within=NOT_NEGATIVE, brief=True
+            ),
+        )
+    sizes = [size_of(model, variable) for variable in model.variables]
+    model.once(
+        "df_residual",
+        lambda: model.let("df_residual", add_up([model.df_total], sizes), verbatim=True),
+    )
+    if not sizes[1:]:
+        mean_square = model.ss_regression / sizes[0]
+        model.once("ms_regression", lambda: model.let("ms_regression", mean_square, brief=True))
+
+
+def rows_of(model: Model) -> list[Source]:
+    """A lone item's row is the whole equation's."""
+    (variable, *others), size = model.variables, size_of(model, model.variables[0])
+    if others:
+        return sources(model)
+    f = f_statistic(model)
+    p = model.once(
+        "p_value", lambda: f_tail(model, model.step("p_value"), size, model.df_residual, f)
+    )
+    return [Source(variable, [], size, model.ss_regression, model.ms_regression, f, p)]
+
+
+def test_of(model: Model, source: Source, level: Decimal) -> Test:
+    step = model.step("f_critical", source.variable.name if model.variables[1:] else "")
+    point = f_point(model, source.size, model.df_residual, level)
+    critical = model.once(
+        ("f_critical", level) if not step.term else (step, level),
+        lambda: model.ledger.let(
+            step, model.symbols["f_critical"], point, undefined=Undefined.NO_FREEDOM
+        ),
+    )
+    return Test(source.f, critical, source.p, alpha_for(model, level))

@@ -1,0 +1,275 @@
+"""The analysis of variance of groups, and the test of one factor, in terms of their means."""
+
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from stepsolver.asks.ask import DATA, Ask
+from stepsolver.asks.names import TermName
+from stepsolver.document.blocks import Unbroken
+from stepsolver.document.draft import (
+    Inline,
+    Phrase,
+    Piece,
+    Results,
+    Slots,
+    clauses,
+    paragraph,
+    phrase,
+    pose,
+    say,
+    series,
+)
+from stepsolver.document.maths import Mark
+from stepsolver.document.reasons import why
+from stepsolver.model.inference import Test, test_model
+from stepsolver.model.means.analysis import rows_of, take_means, test_of
+from stepsolver.model.means.groups import goes_by_means, groups_of, items_in, items_of
+from stepsolver.model.subsets import Source
+from stepsolver.model.terms import Variable
+from stepsolver.questions.inference.testing import concluded, evidence, upper_tail
+from stepsolver.questions.selection.rounds import notation, trial_lines
+from stepsolver.writing.answers import Answer, Figure, figures
+from stepsolver.writing.sentences import interacting, optimism, unrounded
+from stepsolver.writing.sheet import Sheet
+from stepsolver.writing.worked import Worked
+
+MOST_MEANS = 5  # that a hypothesis lists
+MOST_WORKED = 3
+
+
+def analysis_of_means(sheet: Sheet) -> Worked:
+    model = sheet.model
+    take_means(model)
+    rows = rows_of(model)
+    tests = [test_of(model, row, sheet.level) for row in rows]
+    stated = [paragraph(_hypotheses(sheet, row.variable)) for row in rows]
+    pieces: list[Piece] = [*stated, *_sums_of_squares(sheet, rows)]
+    prompt = phrase(
+        "Carry out an analysis of variance of {y} by {xs}, at the {level} level.",
+        y=sheet.words.name(sheet.y),
+        xs=sheet.sources,
+        level=sheet.significance,
+    )
+    for row, test in [*zip(rows, tests, strict=True)][
+        : MOST_WORKED if len(rows) <= MOST_WORKED else 1
+    ]:
+        lead = phrase("For {name}:", name=sheet.words.name(row.variable.name)) if rows[1:] else ()
+        about = phrase("{f} is the ratio of the two mean squares.", f=row.f.name)
+        said = paragraph(lead, about if row is rows[0] else ())
+        pieces += sheet.work(row.ms, row.f, test.critical, row.p, lead=[said])
+    pieces.append(_table(sheet, rows, tests))
+    if not rows[1:]:
+        worked = concluded(sheet, tests[0], pieces, _claim(sheet, rows[0].variable))
+        worked.prompt, worked.answers = prompt, figures(f=rows[0].f, p=rows[0].p)
+        return worked
+    whole = test_model(model, sheet.level)
+    answers: list[Answer] = [
+        Figure(name, each, is_marked=False, until=(0, 3))
+        for name, each in (("f", whole.statistic), ("p", whole.p))
+    ]
+    for row in rows:
+        name = row.variable.name
+        answers += [Figure(f"f:{name}", row.f), Figure(f"p:{name}", row.p)]
+    return Worked(prompt, pieces, [*_findings(sheet, rows, tests), *optimism(sheet)], answers)
+
+
+def _hypotheses(sheet: Sheet, variable: Variable) -> Phrase:
+    words, item = sheet.words, variable.item
+    slots: Slots = {"h0": sheet.symbols["null"], "h1": sheet.symbols["alternative"]}
+    slots["name"] = words.name(variable.name)
+    if item is None:
+        return phrase("Test {h0}: there is no effect of {name}, against {h1}: there is.", **slots)
+    mu = sheet.symbols["true_mean"]
+    if len(item.categories) > MOST_MEANS or sheet.model.variables[1:]:
+        return phrase(
+            "Test {h0}: every category of {name} has the same true mean {mu}, against {h1}: at "
+            "least two differ.",
+            mu=mu,
+            **slots,
+        )
+    means = [replace(mu, sub=str(number)) for number in range(1, len(item.categories) + 1)]
+    equal = tuple(part for mean in means for part in (Unbroken(" = "), mean))[1:]
+    return phrase(
+        "Let {means} be the true means of {y} for {categories}. Test {h0}: {equal} against {h1}: "
+        "at least two differ.",
+        means=series(means),
+        y=words.name(sheet.y),
+        categories=series(item.categories),
+        equal=equal,
+        **slots,
+    )
+
+
+def _claim(sheet: Sheet, variable: Variable) -> Phrase:
+    words = sheet.words
+    if len(variable.factors) > 1:
+        said = phrase("{name} is real", name=words.name(variable.name))
+        return interacting(sheet, variable) or said
+    claim = phrase(
+        "{named} can help to predict {y}", named=words.name(variable.name), y=words.name(sheet.y)
+    )
+    if variable.item:
+        claim = phrase(
+            "{mean} differs between the categories of {xs}",
+            mean=words.mean(sheet.y),
+            xs=words.name(variable.name),
+        )
+    others = [
+        name for name in sheet.model.sources if name not in {f.header for f in variable.factors}
+    ]
+    if not others or goes_by_means(sheet.model):
+        return claim
+    return phrase(
+        "{claim}, allowing for {others}", claim=claim, others=series(map(words.name, others))
+    )
+
+
+def _sums_of_squares(sheet: Sheet, rows: list[Source]) -> list[Piece]:
+    """And the error's mean square, which every factor is measured against."""
+    model, mean = sheet.model, sheet.sums.mean(sheet.model.y)
+    means = [g.mean for row in rows for g in groups_of(model, items_in(row.variable)).values()]
+    pieces = sheet.prepare(*means, mean)
+    lead = pose(
+        "The sum of squares between groups takes each group's mean from the grand mean {mean}, "
+        "and weights its square by the group's size:",
+        mean=mean.name,
+    )
+    pieces += sheet.work(*(row.ss for row in rows if len(row.variable.factors) == 1), lead=[lead])
+    lead = pose("For an interaction, do the same for its cells, and take away its factors' own:")
+    pieces += sheet.work(*(row.ss for row in rows), lead=[lead])
+    pieces += sheet.prepare(model.ss_total)
+    lead = pose("What the groups leave of the total is error:")
+    pieces += sheet.work(model.ss_regression, model.ss_residual, lead=[lead])
+    counts = clauses(
+        phrase("{value} for {term}", value=row.size, term=sheet.words.name(row.variable.name))
+        for row in rows
+    )
+    is_crossed = any(len(row.variable.factors) > 1 for row in rows)
+    freedom = paragraph(
+        phrase(
+            "A factor's degrees of freedom, {k}, are one fewer than its categories.",
+            k=rows[0].size.name,
+        ),
+        phrase("An interaction's are the product of its factors'.") if is_crossed else (),
+        phrase("That makes {counts}, and the error has the rest:", counts=counts),
+    )
+    return pieces + sheet.work(
+        model.df_total, model.df_residual, model.residual_variance, lead=[freedom]
+    )
+
+
+def _table(sheet: Sheet, rows: list[Source], tests: list[Test]) -> Results:
+    model, symbols = sheet.model, sheet.symbols
+    head: list[Inline | Phrase] = [phrase("Source"), phrase("Sum of squares"), phrase("df")]
+    head += [phrase("Mean square"), symbols["f"], symbols["f_critical"], symbols["p_value"]]
+    cells: list[list[Inline | Phrase]] = [
+        [
+            _source(sheet, row.variable),
+            *(row.ss, row.size, row.ms, row.f, test.critical, row.p),
+            () if not row.p.defined else _decision(sheet, test),
+        ]
+        for row, test in zip(rows, tests, strict=True)
+    ]
+    error = model.ss_residual, model.df_residual, model.residual_variance
+    cells.append([phrase("Error"), *error, (), (), (), ()])
+    cells.append([phrase("Total"), model.ss_total, model.df_total, (), (), (), (), ()])
+    return Results([*head, phrase("Decision")], cells, has_total=True)
+
+
+def _source(sheet: Sheet, variable: Variable) -> Phrase:
+    names = [sheet.words.label(item.name, with_unit=False) for item in items_in(variable)]
+    return tuple(part for name in names for part in (" ", Mark("×"), " ", name))[3:]
+
+
+def _decision(sheet: Sheet, test: Test) -> Phrase:
+    null = sheet.symbols["null"]
+    return phrase("reject {h0}", h0=null) if test.rejects else phrase("do not reject {h0}", h0=null)
+
+
+def _findings(sheet: Sheet, rows: list[Source], tests: list[Test]) -> list[Piece]:
+    """Interactions first, since they decide how a main effect is read."""
+    if not rows[0].p.defined:
+        return [say("No test is possible: {reason}.", reason=why(rows[0].p.reason))]
+    said: list[Piece] = []
+    for row, test in sorted(
+        zip(rows, tests, strict=True), key=lambda each: -len(each[0].variable.factors)
+    ):
+        result = phrase(
+            "For {name}, {f} is {value} and the {p} is {p_value}.",
+            name=sheet.words.name(row.variable.name),
+            f=row.f.name,
+            value=sheet.final(row.f),
+            p=row.p.name,
+            p_value=sheet.final(row.p),
+        )
+        close = unrounded(test.rejects, (sheet.figure(row.p), test.alpha))
+        finding = evidence(sheet, test.rejects, _claim(sheet, row.variable))
+        said.append(paragraph(result, close, finding))
+    is_crossed = any(
+        t.rejects and len(row.variable.factors) > 1 for row, t in zip(rows, tests, strict=True)
+    )
+    return [*said, *([paragraph(_with_care())] if is_crossed else [])]
+
+
+def _with_care() -> Phrase:
+    return phrase(
+        "With a real interaction, a main effect is only an average, so compare the cells' means "
+        "too."
+    )
+
+
+class MainEffectTest(Ask):
+    """One variable's row of the analysis of variance, under an interaction too."""
+
+    usage = "test ~main [effect] [of] {variable} [at {level}]"
+    examples = ("test main Glue",)
+    needs = (DATA,)
+
+    variable: Annotated[str, TermName()]
+
+    def work(self, sheet: Sheet) -> Worked:
+        model, variable = sheet.model, sheet.variable_of(sheet.terms_called(self.variable)[0])
+        if is_by_means := goes_by_means(model):
+            take_means(model)
+        rows = rows_of(model)
+        (row,) = (each for each in rows if each.variable is variable)
+        pieces: list[Piece] = [paragraph(_hypotheses(sheet, variable))]
+        if is_by_means:
+            pieces += _sums_of_squares(sheet, rows)
+        else:
+            pieces += adjusted(sheet, [row])
+        test = test_of(model, row, sheet.level)
+        pieces += [*sheet.prepare(row.ms), *upper_tail(sheet, test)]
+        worked = concluded(sheet, test, pieces, _claim(sheet, variable))
+        above = (each for each in rows if each.variable.contains(variable))
+        if any(each.p.defined and each.p.number < test.alpha.number for each in above):
+            worked.answer.append(paragraph(_with_care()))
+        return worked
+
+
+def adjusted(sheet: Sheet, rows: list[Source]) -> list[Piece]:
+    """The working for sums of squares that allow for the other variables."""
+    if not rows[0].trials:
+        return []
+    said = phrase(
+        "A variable's own sum of squares is what the residual one gains when that variable "
+        "alone is left out. It has {k} degrees of freedom, one for each of its terms.",
+        k=sheet.symbols["size"],
+    )
+    unbalanced = phrase(
+        "The design is not balanced, so means alone do not give the sums of squares, and we use "
+        "the regression."
+    )
+    is_unbalanced = items_of(sheet.model) and sheet.model.has_intercept
+    pieces: list[Piece] = [paragraph(unbalanced if is_unbalanced else (), said, on_worksheet=True)]
+    pieces += notation(sheet, sheet.model)
+    if any(len(variable.factors) > 1 for variable in sheet.model.variables):
+        pieces.append(pose("Both fits leave out any interaction that contains the variable."))
+    for row in rows if len(rows) <= MOST_WORKED else rows[:1]:
+        lead = pose(
+            "For {name}, start from the fit without it:", name=sheet.words.name(row.variable.name)
+        )
+        trials = (line for trial in row.trials for line in trial_lines(trial, with_df=False))
+        pieces += sheet.work(*trials, row.ss, row.ms, row.f, row.p, lead=[lead])
+    return pieces

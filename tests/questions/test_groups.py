@@ -1,0 +1,67 @@
+"""Questions about groups and their means, against statsmodels and scipy."""
+
+import json
+import random
+import re
+from itertools import product
+
+import calculator
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from statsmodels.stats.anova import anova_lm
+
+import stepsolver
+from stepsolver.problem.options import COURSES
+
+DESIGNS = [["A"], ["A", "B"], ["A", "B", "A:B"], ["A", "B", "C", "A:B"]]
+DESIGNS.append(["A", "B", "C", "A:B", "A:C", "B:C", "A:B:C"])
+
+
+def design(seed, is_balanced=True):
+    rng = random.Random(seed)
+    xs = DESIGNS[seed % len(DESIGNS)]
+    items = [x for x in xs if ":" not in x]
+    levels = [[f"{x.lower()}{k}x" for k in range(rng.choice([2, 3]))] for x in items]
+    cells = [*product(*levels)]
+    rows = cells * 2 + ([cells[0], cells[-1], cells[-1]] if not (is_balanced and xs[1:]) else [])
+    frame = pd.DataFrame(rows, columns=[f"F{x}" for x in items])
+    frame["Y"] = [rng.randint(100, 200) / 10 + 3 * (row[0] == "a0x") for row in rows]
+    return frame, [re.sub("([ABC])", r"F\1", x) for x in xs]
+
+
+def solved(frame, xs, asks, seed):
+    """Its parts' answers, once its lines are checked in some course, depth and language."""
+    rng = random.Random(seed)
+    look = {"course": rng.choice(COURSES), "working": rng.choice(["full", "output", "none"])}
+    look["lang"] = rng.choice(["en", "en", "ja"])
+    solution = stepsolver.dummy(frame, x=xs, y="Y", ask=asks, **look)
+    by_hand = stepsolver.dummy(frame, x=xs, y="Y", ask=asks, by_hand=True)
+    for each in (solution, by_hand):
+        calculator.check(f"{each}\n  x = 1 + 1 = 2\n")
+    assert solution.render(scheme=True)
+    return [part["answers"] for part in json.loads(solution.render("json"))["parts"]]
+
+
+@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("is_balanced", [True, False])
+def test_the_analysis_of_variance_and_each_main_effect(seed, is_balanced):
+    frame, xs = design(seed, is_balanced)
+    table = anova_lm(smf.ols("Y ~ " + " + ".join(xs), frame).fit(), typ=2)
+    main, whole = solved(frame, xs, ["test main FA", "anova"], seed)
+    assert [main["statistic"], main["p"]] == pytest.approx([*table.loc["FA", ["F", "PR(>F)"]]])
+    assert main["reject"] == (table.loc["FA", "PR(>F)"] < 0.05)
+    for x in xs:
+        name = f":{x}" if xs[1:] else ""
+        found = whole[f"f{name}"], whole[f"p{name}"]
+        assert found == pytest.approx(tuple(table.loc[x, ["F", "PR(>F)"]]))
+
+
+@pytest.mark.parametrize("is_balanced", [True, False])
+def test_only_an_unbalanced_design_speaks_of_regression(is_balanced):
+    frame, xs = design(2, is_balanced)
+    key = str(stepsolver.dummy(frame, x=xs, y="Y", ask="anova"))
+    assert ("not balanced" in key) == ("| Regression" in key) != is_balanced
+    if is_balanced:
+        rows = [row[0] for row in calculator.tables(key)[-1]]
+        assert rows == ["Source", "FA", "FB", "FA × FB", "Error", "Total"]
