@@ -62,6 +62,9 @@ TOPICS: dict[str, dict[str, str]] = {
         "selection.partial": "partial",
         "selection.standardized": "standardized",
         "selection.select": "select",
+    },
+    "Groups": {
+        "groups.means": "groups",
         "groups.scores": "scores",
     },
 }

@@ -244,7 +244,11 @@ def caption(asked: Asked) -> Phrase:
         is_prediction = role == "prediction"
         name = words.predicted(sheet.outcome) if is_prediction else name
         name = phrase("{name} when {at}", name=name, at=words.where(at))
-    elif step.step.term and role not in ("coef", "se", "r") and len(sheet.full.terms) > 1:
+    elif (
+        step.step.term
+        and role not in ("coef", "se", "r", "group_mean", "effect")
+        and len(sheet.full.terms) > 1
+    ):
         term = next((words.term(t) for t in sheet.full.terms if t.label == step.step.term), None)
         name = phrase("{name} for {term}", name=name, term=term or step.step.term)
     if is_a_value_of_y(step) and (unit := words.unit(sheet.outcome).written):

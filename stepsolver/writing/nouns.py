@@ -7,6 +7,7 @@ from stepsolver.document.draft import Phrase, Piece, Prose, Slots, paragraph, ph
 from stepsolver.engine.formula import Call, leaves
 from stepsolver.engine.ledger import Quantity
 from stepsolver.model.means.fit import Groups
+from stepsolver.model.means.groups import groupings_of
 from stepsolver.model.terms import INTERCEPT
 from stepsolver.writing.context import Context
 from stepsolver.writing.transcript import Transcript
@@ -31,6 +32,8 @@ def noun(context: Context, line: Quantity) -> Phrase:
         return phrase("the {slope}'s standard error {s}", **slots)
     if step.scope.startswith("trial"):
         return ()
+    if step.role == "mean_y" and groupings_of(context.model):
+        return phrase("the grand mean {s}", **slots)
     if context.sums.kind_of(line) == "mean":
         return phrase("the mean {s}", **slots)
     if context.sums.kind_of(line) == "s" and len({*context.sums.roles[step.role][1]}) == 1:

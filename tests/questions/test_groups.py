@@ -65,3 +65,16 @@ def test_only_an_unbalanced_design_speaks_of_regression(is_balanced):
     if is_balanced:
         rows = [row[0] for row in calculator.tables(key)[-1]]
         assert rows == ["Source", "FA", "FB", "FA × FB", "Error", "Total"]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_groups_means_spreads_and_effects(seed):
+    frame, xs = design(seed, is_balanced=seed < 5)
+    (answers,), items = solved(frame, xs, ["groups"], seed), [x for x in xs if ":" not in x]
+    for cell, mean in frame.groupby(items)["Y"].mean().items():
+        assert answers["mean:" + ",".join(cell if items[1:] else [cell])] == pytest.approx(mean)
+    for category, mean in frame.groupby("FA")["Y"].mean().items():
+        assert answers[f"effect:FA={category}"] == pytest.approx(mean - frame["Y"].mean())
+    key = str(stepsolver.dummy(frame, x=xs, y="Y", ask="groups", working="none"))
+    spreads = [float(row[3]) for row in calculator.tables(key)[0][1:]]
+    assert spreads == pytest.approx([*frame.groupby("FA")["Y"].std()], abs=5e-4)
