@@ -16,6 +16,8 @@ PLAIN |= str.maketrans({"⁴": "^4", "χ": "chi"})
 TABLES = {
     r"chi\^2\((.*), (.*)\)": lambda df, tail: stats.chi2.isf(tail, df),
     r"P\(chi\^2\((.*)\) >= (.*)\)": lambda df, x: stats.chi2.sf(x, df),
+    r"Q\((.*), (.*), (.*)\)": lambda k, df, tail: stats.studentized_range.isf(tail, k, df),
+    r"P\(Q\((.*), (.*)\) >= (.*)\)": lambda k, df, q: stats.studentized_range.sf(q, k, df),
     r"z\((.*)\)": stats.norm.isf,
     r"P\(\|Z\| >= \|(.*)\|\)": lambda z: 2 * stats.norm.sf(abs(z)),
     r"P\(Z >= (.*)\)": stats.norm.sf,

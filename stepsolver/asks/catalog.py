@@ -65,6 +65,7 @@ TOPICS: dict[str, dict[str, str]] = {
     },
     "Groups": {
         "groups.means": "groups",
+        "groups.pairs": "pairs",
         "groups.scores": "scores",
     },
 }

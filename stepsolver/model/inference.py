@@ -74,14 +74,16 @@ def tail_for(model: Model, level: Decimal, side: int = 0) -> Quantity:
     )
 
 
-def t_point(model: Model, df: Formula, level: Decimal, side: int = 0, shared: bool = False) -> Call:
-    """As the course's table is entered. A `shared` level is split among all the rows."""
+def t_point(
+    model: Model, df: Formula, level: Decimal, side: int = 0, among: Formula | None = None
+) -> Call:
+    """As the course's table is entered. The level may be shared `among` so many tests."""
     model.symbols.reserve("t_distribution")
     area: Formula = tail_for(model, level, side)
     function = distributions.t_critical
     if model.symbols.has_two_tailed_tables:
         area, function = 2 * area if side else alpha_for(model, level), distributions.t_two_tailed
-    return Call("t({0}, {1})", function, (df, area / model.sums.n if shared else area))
+    return Call("t({0}, {1})", function, (df, area / among if among else area))
 
 
 def f_point(model: Model, df1: Formula, df2: Formula, level: Decimal) -> Call:

@@ -35,7 +35,7 @@ def is_a_share(step: Quantity) -> bool:
 
 def is_a_size(step: Quantity) -> bool:
     """Whether it is a critical value that is right with either sign."""
-    return _has_role(step, "(?!f_|chi_).*_critical")
+    return _has_role(step, "(?!f_|chi_|tukey_).*_critical")
 
 
 def is_a_value_of_x(step: Quantity) -> bool:

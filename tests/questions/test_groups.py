@@ -3,12 +3,13 @@
 import json
 import random
 import re
-from itertools import product
+from itertools import combinations, product
 
 import calculator
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from scipy import stats
 from statsmodels.stats.anova import anova_lm
 
 import stepsolver
@@ -78,3 +79,35 @@ def test_the_groups_means_spreads_and_effects(seed):
     key = str(stepsolver.dummy(frame, x=xs, y="Y", ask="groups", working="none"))
     spreads = [float(row[3]) for row in calculator.tables(key)[0][1:]]
     assert spreads == pytest.approx([*frame.groupby("FA")["Y"].std()], abs=5e-4)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_tukeys_pairs_with_unequal_groups(seed):
+    rng = random.Random(seed)
+    groups = [[rng.randint(10, 30) + 6 * k for _ in range(rng.randint(2, 6))] for k in range(4)]
+    frame = pd.DataFrame(
+        [(f"g{k}x", y) for k, ys in enumerate(groups) for y in ys], columns=["FA", "Y"]
+    )
+    (answers,), theirs = solved(frame, ["FA"], ["pairs tukey"], seed), stats.tukey_hsd(*groups)
+    ends = theirs.confidence_interval()
+    for a, b in combinations(range(4), 2):
+        ours = [answers[f"{name}:g{a}x,g{b}x"] for name in ("diff", "low", "high", "p")]
+        expected = [each[b, a] for each in (theirs.statistic, ends.low, ends.high, theirs.pvalue)]
+        assert ours == pytest.approx(expected, rel=1e-6)
+        assert answers[f"reject:g{a}x,g{b}x"] == (theirs.pvalue[b, a] < 0.05)
+
+
+@pytest.mark.parametrize("seed", [0, 1, 5, 6, 11, 16])
+@pytest.mark.parametrize("is_balanced", [True, False])
+def test_pairs_by_t(seed, is_balanced):
+    frame, xs = design(seed, is_balanced)
+    fit, count = smf.ols("Y ~ " + " + ".join(xs), frame).fit(), frame["FA"].nunique()
+    theirs = fit.t_test_pairwise("FA", method="bonferroni").result_frame
+    lsd, bonferroni = solved(frame, xs, ["pairs lsd FA", "pairs bonferroni FA"], seed)
+    for name, row in theirs.iterrows():
+        pair = ",".join(name.split("-")[::-1])
+        ours = [lsd[f"{each}:{pair}"] for each in ("diff", "low", "high", "p")]
+        assert ours == pytest.approx([*row[["coef", "Conf. Int. Low", "Conf. Int. Upp.", "P>|t|"]]])
+        assert bonferroni[f"p:{pair}"] == pytest.approx(row["pvalue-bonferroni"])
+        point = stats.t.isf(0.05 / (count * (count - 1)), fit.df_resid)
+        assert bonferroni[f"high:{pair}"] == pytest.approx(row["coef"] + point * row["std err"])

@@ -180,7 +180,7 @@ def _test_deleted(model: Model, level: Decimal, row: int, *ties: int) -> Deleted
         e / sqrt((1 - h) * ss / (df - 1)),
         undefined=Undefined.OTHERS_FIT_PERFECTLY,
     )
-    point = t_point(model, df - 1, level, shared=True)
+    point = t_point(model, df - 1, level, among=model.sums.n)
     critical = ledger.let(model.step("deleted_limit"), symbols["limit"], point)
     return DeletedTest(row, list(ties), [e, h], ss, t, critical)
 

@@ -13,7 +13,6 @@ from stepsolver.document.draft import (
     Piece,
     Results,
     Slots,
-    clauses,
     paragraph,
     phrase,
     pose,
@@ -24,9 +23,10 @@ from stepsolver.document.maths import Mark
 from stepsolver.document.reasons import why
 from stepsolver.model.inference import Test, test_model
 from stepsolver.model.means.analysis import rows_of, take_means, test_of
-from stepsolver.model.means.groups import goes_by_means, groups_of, items_in, items_of
+from stepsolver.model.means.groups import goes_by_means, items_in, items_of
 from stepsolver.model.subsets import Source
 from stepsolver.model.terms import Variable
+from stepsolver.questions.groups.squares import sums_of_squares
 from stepsolver.questions.inference.testing import concluded, evidence, upper_tail
 from stepsolver.questions.selection.rounds import notation, trial_lines
 from stepsolver.writing.answers import Answer, Figure, figures
@@ -44,7 +44,7 @@ def analysis_of_means(sheet: Sheet) -> Worked:
     rows = rows_of(model)
     tests = [test_of(model, row, sheet.level) for row in rows]
     stated = [paragraph(_hypotheses(sheet, row.variable)) for row in rows]
-    pieces: list[Piece] = [*stated, *_sums_of_squares(sheet, rows)]
+    pieces: list[Piece] = [*stated, *sums_of_squares(sheet)]
     prompt = phrase(
         "Carry out an analysis of variance of {y} by {xs}, at the {level} level.",
         y=sheet.words.name(sheet.y),
@@ -125,40 +125,6 @@ def _claim(sheet: Sheet, variable: Variable) -> Phrase:
     )
 
 
-def _sums_of_squares(sheet: Sheet, rows: list[Source]) -> list[Piece]:
-    """And the error's mean square, which every factor is measured against."""
-    model, mean = sheet.model, sheet.sums.mean(sheet.model.y)
-    means = [g.mean for row in rows for g in groups_of(model, items_in(row.variable)).values()]
-    pieces = sheet.prepare(*means, mean)
-    lead = pose(
-        "The sum of squares between groups takes each group's mean from the grand mean {mean}, "
-        "and weights its square by the group's size:",
-        mean=mean.name,
-    )
-    pieces += sheet.work(*(row.ss for row in rows if len(row.variable.factors) == 1), lead=[lead])
-    lead = pose("For an interaction, do the same for its cells, and take away its factors' own:")
-    pieces += sheet.work(*(row.ss for row in rows), lead=[lead])
-    pieces += sheet.prepare(model.ss_total)
-    lead = pose("What the groups leave of the total is error:")
-    pieces += sheet.work(model.ss_regression, model.ss_residual, lead=[lead])
-    counts = clauses(
-        phrase("{value} for {term}", value=row.size, term=sheet.words.name(row.variable.name))
-        for row in rows
-    )
-    is_crossed = any(len(row.variable.factors) > 1 for row in rows)
-    freedom = paragraph(
-        phrase(
-            "A factor's degrees of freedom, {k}, are one fewer than its categories.",
-            k=rows[0].size.name,
-        ),
-        phrase("An interaction's are the product of its factors'.") if is_crossed else (),
-        phrase("That makes {counts}, and the error has the rest:", counts=counts),
-    )
-    return pieces + sheet.work(
-        model.df_total, model.df_residual, model.residual_variance, lead=[freedom]
-    )
-
-
 def _table(sheet: Sheet, rows: list[Source], tests: list[Test]) -> Results:
     model, symbols = sheet.model, sheet.symbols
     head: list[Inline | Phrase] = [phrase("Source"), phrase("Sum of squares"), phrase("df")]
@@ -236,7 +202,7 @@ class MainEffectTest(Ask):
         (row,) = (each for each in rows if each.variable is variable)
         pieces: list[Piece] = [paragraph(_hypotheses(sheet, variable))]
         if is_by_means:
-            pieces += _sums_of_squares(sheet, rows)
+            pieces += sums_of_squares(sheet)
         else:
             pieces += adjusted(sheet, [row])
         test = test_of(model, row, sheet.level)

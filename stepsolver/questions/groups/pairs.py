@@ -1,0 +1,208 @@
+"""Which of an item's categories differ."""
+
+from typing import Annotated, ClassVar
+
+from stepsolver.asks.ask import AN_INTERCEPT, DATA, Ask, Need
+from stepsolver.asks.names import TermName
+from stepsolver.document.draft import (
+    Inline,
+    Phrase,
+    Piece,
+    Results,
+    clauses,
+    paragraph,
+    phrase,
+    pose,
+    say,
+)
+from stepsolver.document.maths import Mark
+from stepsolver.document.reasons import why
+from stepsolver.errors import OptionError
+from stepsolver.model.means.analysis import take_means
+from stepsolver.model.means.groups import goes_by_means
+from stepsolver.model.means.pairs import Comparison, comparisons
+from stepsolver.model.terms import Variable
+from stepsolver.questions.groups.squares import sums_of_squares
+from stepsolver.support.grammar import listing
+from stepsolver.writing.answers import Answer, Decision, Figure
+from stepsolver.writing.sheet import Sheet
+from stepsolver.writing.worked import Worked
+
+MOST_CATEGORIES, MOST_TOLD = 20, 6
+
+
+def _comparable(sheet: Sheet) -> list[Variable]:
+    """Items with one difference for each pair. Under an interaction, that takes balance."""
+    model = sheet.model
+    return [
+        each
+        for each in model.variables
+        if each.item and len(each.item.categories) <= MOST_CATEGORIES
+        if goes_by_means(model) or not any(other.contains(each) for other in model.variables)
+    ]
+
+
+class Pairs(Ask):
+    method: ClassVar[str]
+    needs = (
+        DATA,
+        AN_INTERCEPT,
+        Need(
+            f"an item of at most {MOST_CATEGORIES} categories, in a balanced design if it has an "
+            "interaction",
+            lambda sheet: bool(_comparable(sheet)),
+        ),
+    )
+    is_tabulated = True
+
+    item: Annotated[str, TermName()] = ""
+
+    def _variable(self, sheet: Sheet) -> Variable:
+        choices = {each.name: each for each in _comparable(sheet)}
+        name = (
+            sheet.variable_of(sheet.terms_called(self.item)[0]).name
+            if self.item
+            else [*choices][-1]
+        )
+        if name not in choices:
+            raise OptionError(f"it compares the categories of {listing([*choices], 'or')}")
+        return choices[name]
+
+    def check(self, sheet: Sheet) -> None:
+        self._variable(sheet)
+
+    def about(self, sheet: Sheet, count: int) -> tuple[Phrase, Phrase]:
+        """The method's name, and how it works for so many pairs."""
+        raise NotImplementedError
+
+    def work(self, sheet: Sheet) -> Worked:
+        model, variable = sheet.model, self._variable(sheet)
+        if is_by_means := goes_by_means(model):
+            take_means(model)
+        found = comparisons(model, variable, self.method, sheet.level)
+        first, (name, about) = found[0], self.about(sheet, len(found))
+        pieces = (
+            sums_of_squares(sheet)
+            if is_by_means
+            else [
+                say(
+                    "The differences come from the regression, so they allow for the other "
+                    "variables."
+                )
+            ]
+        )
+        pieces += sheet.prepare(model.residual_variance)
+        pieces += [paragraph(about), *sheet.work(first.test.critical)]
+        lead = pose("For {second} less {first}:", first=first.first, second=first.second)
+        lines = first.difference, first.se, *first.interval.steps, first.test.statistic
+        pieces += sheet.work(*lines, *sheet.unshown(first.test.p)[-2:], lead=[lead])
+        pieces += [say("The other pairs go alike:")] if found[1:] else []
+        prompt = phrase(
+            "Use {method} to find which categories of {item} differ in {mean}, at the {level} "
+            "level.",
+            method=name,
+            item=sheet.words.name(variable.name),
+            mean=sheet.words.mean(sheet.y),
+            level=sheet.significance,
+        )
+        answers = [answer for each in found for answer in _answers(each)]
+        return Worked(prompt, [*pieces, _table(sheet, found)], [_finding(sheet, found)], answers)
+
+
+class TukeyPairs(Pairs):
+    """Every pair of categories of the last item, or another, by Tukey and Kramer's method."""
+
+    usage, method = "pairs tukey [{item}] [at {level}]", "tukey"
+
+    def about(self, sheet: Sheet, count: int) -> tuple[Phrase, Phrase]:
+        about = phrase(
+            "Tukey's method holds the chance of any false difference to {level}. Its critical "
+            "value is from the studentized range {q}, for the number of categories and the "
+            "error's degrees of freedom.",
+            level=sheet.significance,
+            q=sheet.symbols["range_statistic"],
+        )
+        return phrase("Tukey's method"), about
+
+
+class LeastDifferencePairs(Pairs):
+    """The same by Fisher's least significant difference."""
+
+    usage, method = "pairs lsd [{item}] [at {level}]", "lsd"
+
+    def about(self, sheet: Sheet, count: int) -> tuple[Phrase, Phrase]:
+        about = phrase(
+            "Each pair is tested by itself at the {level} level. Its margin is the least "
+            "significant difference.",
+            level=sheet.significance,
+        )
+        return phrase("Fisher's least significant difference"), about
+
+
+class BonferroniPairs(Pairs):
+    """The same by Bonferroni's method."""
+
+    usage, method = "pairs bonferroni [{item}] [at {level}]", "bonferroni"
+
+    def about(self, sheet: Sheet, count: int) -> tuple[Phrase, Phrase]:
+        about = phrase(
+            "Bonferroni's method divides the {level} level by the number of pairs, {count}. Each "
+            "{p} is multiplied by that number, up to 1.",
+            level=sheet.significance,
+            count=count,
+            p=sheet.symbols["p_value"],
+        )
+        return phrase("Bonferroni's method"), about
+
+
+def _answers(found: Comparison) -> list[Answer]:
+    pair, test = f"{found.first},{found.second}", found.test
+    rejects = test.rejects if test.p.defined else None
+    return [
+        Figure(f"diff:{pair}", found.difference, caption=phrase("the difference")),
+        Figure(f"low:{pair}", found.interval.low),
+        Figure(f"high:{pair}", found.interval.high),
+        Figure(f"p:{pair}", test.p, is_marked=False),
+        Decision(f"reject:{pair}", rejects, test.statistic, test.p, test.critical),
+    ]
+
+
+def _table(sheet: Sheet, found: list[Comparison]) -> Results:
+    head: list[Inline | Phrase] = [phrase("Pair"), phrase("Difference"), phrase("Margin")]
+    head += [
+        phrase("{level} lower", level=sheet.confidence),
+        phrase("{level} upper", level=sheet.confidence),
+    ]
+    rows: list[list[Inline | Phrase]] = [
+        [
+            (each.second, " ", Mark("−"), " ", each.first),
+            *(each.difference, *each.interval.steps, each.test.p),
+            (phrase("yes") if each.test.rejects else phrase("no")) if each.test.p.defined else (),
+        ]
+        for each in found
+    ]
+    return Results([*head, sheet.symbols["p_value"], phrase("Significant")], rows)
+
+
+def _finding(sheet: Sheet, found: list[Comparison]) -> Piece:
+    if not (p := found[0].test.p).defined:
+        return say("No test is possible: {reason}.", reason=why(p.reason))
+    real, slots = [each for each in found if each.test.rejects], {"level": sheet.significance}
+    if not real:
+        return say("At the {level} level, no two categories differ significantly.", **slots)
+    if len(real) > MOST_TOLD:
+        return say(
+            "At the {level} level, {count} of the {pairs} pairs differ, as the table shows.",
+            count=len(real),
+            pairs=len(found),
+            **slots,
+        )
+    pairs = ((c.second, c.first)[:: 1 if c.difference.number.fraction > 0 else -1] for c in real)
+    said = phrase(
+        "At the {level} level, {mean} is {each}.",
+        mean=sheet.words.mean(sheet.y),
+        each=clauses(phrase("higher for {high} than for {low}", high=a, low=b) for a, b in pairs),
+        **slots,
+    )
+    rest = phrase("No other pair differs significantly.") if len(real) < len(found) else ()
+    return paragraph(said, rest)
