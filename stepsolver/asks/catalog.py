@@ -55,6 +55,7 @@ TOPICS: dict[str, dict[str, str]] = {
         "plots.plot": "plot",
         "plots.further": "plot",
         "plots.residuals": "plot",
+        "plots.means": "plot",
     },
     "Ranks, and several predictors": {
         "inference.spearman": "spearman test",

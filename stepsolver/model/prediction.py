@@ -36,6 +36,7 @@ class Prediction(Struct, eq=False):
     result: Quantity  # in y's own units
     outside: list[Numeric]  # the predictors whose data do not reach this far
     intervals: dict[str, Interval] = {}  # the first of "ci" and of "pi"
+    size: Quantity | None = None  # of its group, where it is that group's mean
 
 
 def default_points(dataset: Dataset) -> list[At]:
@@ -58,8 +59,8 @@ def check_complete(model: Model, at: At) -> None:
         raise DataError(f'A prediction needs a value for {listing(missing)}, as in "{example}".')
 
 
-def predict(model: Model, at: At, anew: bool = False) -> Prediction:
-    """`anew` gives a point that is repeated a step of its own."""
+def predict(model: Model, at: At, anew: bool = False, mean: Quantity | None = None) -> Prediction:
+    """`anew` gives a repeated point a step of its own. `mean` is a group's, if it is that."""
     made = predictions_of(model)
     if not anew and (earlier := next((each for each in made if each.at == at), None)):
         return earlier
@@ -70,7 +71,8 @@ def predict(model: Model, at: At, anew: bool = False) -> Prediction:
     point = {element.base: element.base_at(at) for element in model.elements}
     case = Case(model.ledger, str(replace(step, scope="")), point=point, scope=model.scope)
     outside = [p for p in model.ranges if p.name in at and not p.covers(Decimal(at[p.name]))]
-    value = model.fitted_at(case, _as_fitted(model, step))
+    own = _as_fitted(model, step)
+    value = case.work(model.fitted, own, mean) if mean else model.fitted_at(case, own)
     value.routes = routes(lambda: _from_the_means(model, case))
     name = replace(symbol_of(model.response.base), accent="hat")
     result = undo(model.ledger, step, model.response, value, name)
@@ -143,7 +145,8 @@ def interval_at(model: Model, prediction: Prediction, kind: str, level: Decimal)
     """For the mean ("ci") or for one new case ("pi")."""
 
     def find() -> Interval:
-        t, h = t_critical(model, level), model.leverage_at(prediction.case)
+        t, size = t_critical(model, level), prediction.size
+        h = 1 / size if size else model.leverage_at(prediction.case)
         share = h if kind == "ci" else 1 + h
         step = replace(model.step(kind), number=prediction.value.step.number)
         fitted = interval(

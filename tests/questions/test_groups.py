@@ -111,3 +111,16 @@ def test_pairs_by_t(seed, is_balanced):
         assert bonferroni[f"p:{pair}"] == pytest.approx(row["pvalue-bonferroni"])
         point = stats.t.isf(0.05 / (count * (count - 1)), fit.df_resid)
         assert bonferroni[f"high:{pair}"] == pytest.approx(row["coef"] + point * row["std err"])
+
+
+@pytest.mark.parametrize("seed", [0, 2, 4, 5, 7])
+def test_an_interval_for_a_group_is_about_its_mean(seed):
+    frame, xs = design(seed)
+    at = ",".join(f"{name}={value}" for name, value in frame.iloc[1, :-1].items())
+    asks = [f"interval mean at {at}", f"interval new at {at}"]
+    fit = smf.ols("Y ~ " + " + ".join(xs), frame).fit()
+    theirs = fit.get_prediction(frame.iloc[[1]]).summary_frame().iloc[0, 2:]
+    ours = [end for part in solved(frame, xs, asks, seed) for end in part.values()]
+    assert ours == pytest.approx([*theirs])
+    key = str(stepsolver.dummy(frame, x=xs, y="Y", ask=asks, working="full"))
+    assert not re.search("leverage|normal equation|coefficient", key)

@@ -16,7 +16,7 @@ from stepsolver.engine.steps import Undefined
 from stepsolver.model.equation import Model
 from stepsolver.model.sums import symbol_of
 from stepsolver.model.terms import Variable
-from stepsolver.problem.dataset import Factor, Item
+from stepsolver.problem.dataset import At, Factor, Item
 
 Cell = tuple[str, ...]  # a category of each item
 
@@ -118,6 +118,14 @@ def _group(model: Model, items: list[Item], codes: tuple[int, ...], values: list
     )
     mean = ledger.let(model.step("group_mean", label), replace(name, accent="bar"), added / size)
     return Group(cell, mark, size, added, mean, values)
+
+
+def group_at(model: Model, at: At) -> Group | None:
+    """The point's cell, if the equation gives every cell a mean of its own."""
+    items = items_of(model)
+    if not (goes_by_means(model) and len(model.owners) == prod(len(i.categories) for i in items)):
+        return None
+    return groups_of(model, items)[tuple(str(at[item.name]) for item in items)]
 
 
 def spread_of(model: Model, group: Group) -> Quantity:

@@ -10,9 +10,12 @@ from stepsolver.document.draft import Phrase, Piece, Slots, paragraph, phrase, p
 from stepsolver.document.reasons import why
 from stepsolver.engine.numbers import Number
 from stepsolver.model.inference import Interval, coefficient_interval
+from stepsolver.model.means.analysis import take_means
+from stepsolver.model.means.groups import group_at
 from stepsolver.model.prediction import Prediction, interval_at, predict, predictions_of
 from stepsolver.model.terms import Term
 from stepsolver.problem.dataset import At
+from stepsolver.questions.groups.squares import sums_of_squares
 from stepsolver.questions.inference.correlation import interval_for_rho
 from stepsolver.questions.prediction.predict import substitute
 from stepsolver.writing.answers import Figure, Verdict, figures
@@ -184,24 +187,35 @@ def _in_context(sheet: Sheet, term: Term, found: Interval) -> Phrase:
     return held_fixed(sheet, term, clause)
 
 
-def point_working(sheet: Sheet, kind: str, prediction: Prediction) -> list[Piece]:
-    found, level = interval_at(sheet.model, prediction, kind, sheet.level), sheet.confidence
+def _leverage(sheet: Sheet, prediction: Prediction) -> list[Piece]:
     h = sheet.model.leverage_at(prediction.case)
     about = pose(
         "An interval widens with the leverage {h} of its point, which grows with the distance "
         "from the means.",
         h=h.name,
     )
+    is_by_hand = sheet.depth == "full" and not sheet.model.is_long
     lines = [
-        q
-        for q in prediction.case.worked.values()
-        if q is h or not (q.is_given or sheet.model.is_long or sheet.depth != "full")
+        q for q in prediction.case.worked.values() if q is h or (is_by_hand and not q.is_given)
     ]
+    return sheet.work(
+        *lines, lead=[about] if sheet.transcript.is_new("leverage of a point") else []
+    )
+
+
+def _from_its_group(sheet: Sheet, prediction: Prediction) -> list[Piece]:
+    lead = say("The interval is centred on the group's mean, and uses the error of all the groups.")
+    pieces = [*sums_of_squares(sheet), *sheet.work(prediction.value, lead=[lead])]
+    return pieces + sheet.undone(prediction.result)
+
+
+def point_working(sheet: Sheet, kind: str, prediction: Prediction) -> list[Piece]:
+    found, level = interval_at(sheet.model, prediction, kind, sheet.level), sheet.confidence
     lead = pose("The {level} confidence interval for the mean:", level=level)
     if kind == "pi":
         lead = pose("The {level} prediction interval for one new case:", level=level)
     return [
-        *sheet.work(*lines, lead=[about] if sheet.transcript.is_new("leverage of a point") else []),
+        *([] if prediction.size else _leverage(sheet, prediction)),
         *sheet.work(*(found.fitted or found).steps, lead=[lead]),
         *sheet.undone(found.low, found.high),
     ]
@@ -209,7 +223,10 @@ def point_working(sheet: Sheet, kind: str, prediction: Prediction) -> list[Piece
 
 def _at_a_point(sheet: Sheet, kind: str, at: At) -> Worked:
     sheet.model.require("slope", "intercept", "n", "mean_x", "sxx", "residual_variance")
-    prediction = predict(sheet.model, at)
+    if group := group_at(sheet.model, at):
+        take_means(sheet.model)
+    prediction = predict(sheet.model, at, mean=group.mean if group else None)
+    prediction.size = group.size if group else None
     words, found = sheet.words, interval_at(sheet.model, prediction, kind, sheet.level)
     slots: Slots = {
         "level": sheet.confidence,
@@ -232,7 +249,8 @@ def _at_a_point(sheet: Sheet, kind: str, at: At) -> Worked:
             "{low} and {high}.",
             **slots,
         )
-    pieces, own = substitute(sheet, prediction), point_working(sheet, kind, prediction)
+    pieces = _from_its_group(sheet, prediction) if group else substitute(sheet, prediction)
+    own = point_working(sheet, kind, prediction)
     is_unclear = own and not pieces and len(predictions_of(sheet.model)) > 1
     pieces += ([pose("When {at}:", **slots)] if is_unclear else []) + own
     if lost := next((end for end in (found.low, found.high) if not end.defined), None):

@@ -1,21 +1,17 @@
-"""Further plots of the data: a line's two points, a time series, a residual, bands and means."""
+"""Further plots of the data: a line's two points, a time series, a residual and bands."""
 
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Annotated
 
-from msgspec.structs import replace
-
 from stepsolver.asks.ask import AN_INTERCEPT, DATA, LINE, Ask, Need
 from stepsolver.asks.kinds import Amount, RowAsked
-from stepsolver.document.axes import Scale, Values, category_scale, numeric_scale, thinned
-from stepsolver.document.blocks import MOST_GROUPS, Layer, Plot
+from stepsolver.document.axes import Scale, Values, numeric_scale, thinned
+from stepsolver.document.blocks import Layer, Plot
 from stepsolver.document.draft import (
-    Inline,
     Phrase,
     Piece,
-    Results,
     Slots,
     paragraph,
     phrase,
@@ -26,11 +22,10 @@ from stepsolver.document.draft import (
 from stepsolver.engine.formula import Constant, Formula, add_up, calculate, sqrt
 from stepsolver.engine.ledger import Quantity
 from stepsolver.engine.numbers import Number
-from stepsolver.engine.rounding import spell
 from stepsolver.errors import OptionError
 from stepsolver.model.inference import t_critical
 from stepsolver.model.prediction import predict
-from stepsolver.problem.dataset import Item, Numeric
+from stepsolver.problem.dataset import Numeric
 from stepsolver.questions.prediction.predict import substitute
 from stepsolver.questions.prediction.residual import place_of
 from stepsolver.writing.plotting import CURVE_STEPS, plots_of, points_of
@@ -236,65 +231,3 @@ class BandsPlot(Ask):
         plot = Plot(x.axis, y.axis, [*layers, dots], plain(prompt))
         pieces = [*sheet.prepare(model.slope, model.intercept, s, t, mean, sxx), formulas, plot]
         return Worked(prompt, pieces, [answer], room=[Plot(x.axis, y.axis, [dots], plain(prompt))])
-
-
-def _items(sheet: Sheet) -> list[Item]:
-    items = (each for each in sheet.model.sources.values() if isinstance(each, Item))
-    return sorted(items, key=lambda item: -len(item.categories))
-
-
-def _has_two_items(sheet: Sheet) -> bool:
-    return len(items := _items(sheet)) == 2 and len(items[1].categories) <= MOST_GROUPS
-
-
-class MeansPlot(Ask):
-    """The mean of each pair of categories, to show an interaction."""
-
-    usage = "plot means"
-    is_tabulated = True
-    needs = (Need(f"two items, one with at most {MOST_GROUPS} categories", _has_two_items),)
-    is_about_rows = True
-
-    def work(self, sheet: Sheet) -> Worked:
-        assert sheet.model.y.series is not None
-        (along, by), ys = _items(sheet), Values.of(sheet.model.y.series)
-        cells: dict[tuple[int, int], list[int]] = {}
-        for cell, value in zip(zip(by.codes, along.codes, strict=True), ys.integers, strict=True):
-            cells.setdefault(cell, []).append(value)
-        means = {cell: sum(own) * ys.unit / len(own) for cell, own in sorted(cells.items())}
-        x = category_scale(sheet.words.label(along.name), along.categories)
-        y = numeric_scale(sheet.words.label(sheet.y), means.values())
-        traces = [
-            [
-                (x.position(Fraction(k)), y.position(mean))
-                for (own, k), mean in means.items()
-                if own == code
-            ]
-            for code in range(len(by.categories))
-        ]
-        layers = [Layer("line", "", trace, code) for code, trace in enumerate(traces)]
-        layers += (
-            Layer("data", by.categories[code], trace, code) for code, trace in enumerate(traces)
-        )
-        places = sheet.model.ledger.precision.places
-        figures = {cell: spell(Number(mean), places(Number(mean))) for cell, mean in means.items()}
-        rows: list[list[Inline | Phrase]] = [
-            [name, *(figures.get((code, k), ()) for code in range(len(by.categories)))]
-            for k, name in enumerate(along.categories)
-        ]
-        slots: Slots = {"mean": sheet.words.mean(sheet.y), "along": sheet.words.name(along.name)}
-        slots["by"] = sheet.words.name(by.name)
-        prompt = phrase(
-            "Plot {mean} against {along}, with a line for each category of {by}.", **slots
-        )
-        answer = say(
-            "Lines that are nearly parallel mean no interaction. The further they are from "
-            "parallel, the more the effect of {along} depends on {by}.",
-            **slots,
-        )
-        table = Results([x.axis.label, *by.categories], rows)
-        pieces: list[Piece] = [say("Find the mean of each pair of categories."), table]
-        plot = Plot(x.axis, y.axis, layers, plain(prompt))
-        return Worked(
-            prompt, [*pieces, plot], [answer], is_in_words=True, room=[replace(plot, layers=[])]
-        )
