@@ -15,7 +15,6 @@ from stepsolver.model.means.groups import goes_by_means, ss_of
 from stepsolver.model.terms import Variable, terms_of
 
 Subset = frozenset[Variable]
-ROLES = ("ss", "ms", "f", "p_value")
 
 
 class Trial(Struct, eq=False):
@@ -127,18 +126,38 @@ def sources(model: Model) -> list[Source]:
     return model.once("sources", lambda: [_source(model, each) for each in model.variables])
 
 
+def in_sequence(model: Model) -> list[Source]:
+    """Each variable, adjusted only for those before it."""
+
+    def source(place: int) -> Source:
+        trials = [fit_without(model, model.variables[start:]) for start in (place, place + 1)]
+        return _with_its_f(model, model.variables[place], trials, "sequential_")
+
+    return model.once("in sequence", lambda: [*map(source, range(len(model.variables)))])
+
+
 def _source(model: Model, variable: Variable) -> Source:
-    ledger, symbols, mark = model.ledger, model.symbols, str(variable.number)
-    size, step = size_of(model, variable), {r: model.step(r, variable.name) for r in ROLES}
+    above = [each for each in model.variables if each.contains(variable)]
     if goes_by_means(model):
-        trials, ss = [], ss_of(model, variable)
-    else:
-        above = [each for each in model.variables if each.contains(variable)]
-        trials = [fit_without(model, [variable, *above]), fit_without(model, above)]
+        return _with_its_f(model, variable, [])
+    trials = [fit_without(model, [variable, *above]), fit_without(model, above)]
+    return _with_its_f(model, variable, trials)
+
+
+def _with_its_f(model: Model, variable: Variable, trials: list[Trial], kind: str = "") -> Source:
+    """With no trials, its sum of squares comes from the groups' means."""
+    ledger, symbols, mark = model.ledger, model.symbols, str(variable.number)
+    size = size_of(model, variable)
+    step = {role: model.step(kind + role, variable.name) for role in ("ss", "ms", "f")}
+    if trials:
         name, gain = symbols.of("ss_variable", mark), trials[0].ss_residual - trials[1].ss_residual
         ss = ledger.let(step["ss"], name, gain, within=NOT_NEGATIVE, brief=True)
+    else:
+        ss = ss_of(model, variable)
     ms = ledger.let(step["ms"], symbols.of("ms_variable", mark), ss / size, brief=True)
     ratio = ms / model.residual_variance
     f = ledger.let(step["f"], symbols["f"], ratio, undefined=Undefined.PERFECT_FIT)
-    p = f_tail(model, step["p_value"], size, model.df_residual, f)
-    return Source(variable, trials, size, ss, ms, f, p)
+    p_step = model.step(f"p_of_{kind}f" if kind else "p_value", variable.name)
+    return Source(
+        variable, trials, size, ss, ms, f, f_tail(model, p_step, size, model.df_residual, f)
+    )

@@ -124,3 +124,13 @@ def test_an_interval_for_a_group_is_about_its_mean(seed):
     assert ours == pytest.approx([*theirs])
     key = str(stepsolver.dummy(frame, x=xs, y="Y", ask=asks, working="full"))
     assert not re.search("leverage|normal equation|coefficient", key)
+
+
+@pytest.mark.parametrize("seed", range(1, 9))
+def test_sequential_sums_of_squares(seed):
+    frame, xs = design(seed, is_balanced=False)
+    table = anova_lm(smf.ols("Y ~ " + " + ".join(xs), frame).fit(), typ=1)
+    (answers,) = solved(frame, xs, ["anova sequential"], seed)
+    for x in xs:
+        ours = [answers[f"{name}:{x}"] for name in ("ss", "f", "p")]
+        assert ours == pytest.approx([*table.loc[x, ["sum_sq", "F", "PR(>F)"]]])

@@ -1,6 +1,8 @@
 """The analysis of variance. With several variables, each has a row, adjusted for the others."""
 
-from stepsolver.asks.ask import Ask
+from msgspec.structs import replace
+
+from stepsolver.asks.ask import DATA, Ask
 from stepsolver.document.draft import (
     Inline,
     Phrase,
@@ -9,15 +11,18 @@ from stepsolver.document.draft import (
     capitalized,
     paragraph,
     phrase,
+    say,
     series,
 )
+from stepsolver.document.reasons import why
 from stepsolver.engine.formula import Constant
 from stepsolver.model.inference import alpha_for, test_model
 from stepsolver.model.means.groups import goes_by_means
-from stepsolver.model.subsets import Source, sources
-from stepsolver.questions.inference.of_means import adjusted, analysis_of_means
+from stepsolver.model.subsets import Source, in_sequence, sources
+from stepsolver.questions.inference.of_means import MOST_WORKED, adjusted, analysis_of_means
 from stepsolver.questions.inference.whole import whole_equation
-from stepsolver.writing.answers import Figure, figures
+from stepsolver.questions.selection.rounds import notation, trial_lines
+from stepsolver.writing.answers import Answer, Figure, figures
 from stepsolver.writing.sentences import unrounded
 from stepsolver.writing.sheet import Sheet
 from stepsolver.writing.worked import Worked
@@ -38,12 +43,46 @@ class Anova(Ask):
         if len(sheet.model.variables) > 1 and sheet.dataset:
             found = sources(sheet.model)
             worked.pieces += [*adjusted(sheet, found), _of_each(sheet, found)]
-            worked.answer[1:1] = _findings(sheet, found)
+            worked.answer[1:1] = _findings(sheet, found, phrase("Allowing for the other variables"))
             for source in found:
                 name = source.variable.name
                 own = [Figure(f"f:{name}", source.f), Figure(f"p:{name}", source.p)]
                 worked.answers = [*worked.answers, *own]
         return worked
+
+
+class SequentialAnova(Ask):
+    """Each variable's sum of squares after those before it (Type I)."""
+
+    usage = "anova sequential [at {level}]"
+    needs, is_tabulated = (DATA,), True
+
+    def work(self, sheet: Sheet) -> Worked:
+        model, found = sheet.model, in_sequence(sheet.model)
+        about = say(
+            "Add the variables in order. Each one's sum of squares is how far it lowers the "
+            "residual one, and has {k} degrees of freedom, one for each of its terms.",
+            k=sheet.symbols["size"],
+        )
+        pieces = [*sheet.prepare(model.ss_total, model.residual_variance), about]
+        pieces += notation(sheet, model)
+        answers: list[Answer] = []
+        for row in found:
+            name = row.variable.name
+            trials = (line for trial in row.trials for line in trial_lines(trial, with_df=False))
+            lead = say("For {name}:", name=sheet.words.name(name))
+            ratio = (row.ms, row.f, row.p) if row is found[0] or len(found) <= MOST_WORKED else ()
+            pieces += sheet.work(*trials, row.ss, *ratio, lead=[lead])
+            model.ledger.keep_places(row.ss)
+            answers += figures(**{f"ss:{name}": row.ss, f"f:{name}": row.f, f"p:{name}": row.p})
+        table = _of_each(sheet, found)
+        total: list[Inline | Phrase] = [phrase("Total"), model.ss_total, model.df_total, (), (), ()]
+        pieces.append(replace(table, rows=[*table.rows, total], has_total=True))
+        answer = _findings(sheet, found, phrase("After the variables before it"))
+        if not found[0].p.defined:
+            answer = [say("No test is possible: {reason}.", reason=why(found[0].p.reason))]
+        prompt = phrase("Find the sequential sums of squares, and test each variable in turn.")
+        return Worked(prompt, pieces, answer, answers)
 
 
 def _table(sheet: Sheet, rows: Rows, has_total: bool) -> Results:
@@ -99,7 +138,7 @@ def _of_each(sheet: Sheet, found: list[Source]) -> Results:
     return _table(sheet, [*rows, _residual_row(sheet)], has_total=False)
 
 
-def _findings(sheet: Sheet, found: list[Source]) -> list[Piece]:
+def _findings(sheet: Sheet, found: list[Source], allowing: Phrase) -> list[Piece]:
     alpha = alpha_for(sheet.model, sheet.level)
     sentences: list[Phrase] = []
     for is_significant in (True, False):
@@ -115,11 +154,12 @@ def _findings(sheet: Sheet, found: list[Source]) -> list[Piece]:
         )
         if is_significant:
             said = phrase(
-                "Allowing for the other variables, the effect is significant for {each}.", each=each
+                "{allowing}, the effect is significant for {each}.", allowing=allowing, each=each
             )
         elif not sentences:
             said = phrase(
-                "Allowing for the other variables, the effect is not significant for {each}.",
+                "{allowing}, the effect is not significant for {each}.",
+                allowing=allowing,
                 each=each,
             )
         else:
