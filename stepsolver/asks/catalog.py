@@ -27,6 +27,7 @@ TOPICS: dict[str, dict[str, str]] = {
         "meaning.describe": "describe",
         "meaning.interpret": "interpret",
         "meaning.of_a_term": "interpret",
+        "meaning.elsewhere": "interpret",
     },
     "How well it fits": {
         "fit.suitable": "suitable",

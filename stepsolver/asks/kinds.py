@@ -151,6 +151,9 @@ class Place(Kind[At]):
 
     placeholder = "AT"
 
+    def __init__(self, is_partial: bool = False) -> None:
+        self.is_partial = is_partial  # it may leave predictors out
+
     def read(self, text: str, sheet: Sheet) -> At:
         words, (first, *others) = sheet.words, sheet.full.sources
         headers = {flat((words.symbols[name],), True): name for name in (first, *others)}
@@ -162,7 +165,8 @@ class Place(Kind[At]):
         if not others and not (unit := words.unit(first)).power:
             text = re.sub(rf"(?i)(?<=\d) ?({re.escape(unit.name or first)})$", "", text)
         at = read_point(text, sheet.model.problem, "the value to predict at")
-        check_complete(sheet.model, at)
+        if not self.is_partial:
+            check_complete(sheet.model, at)
         return at
 
     def write(self, value: At, decimal_mark: str) -> str:

@@ -157,6 +157,7 @@ class _Worker:
         key.answer = presets.equation_answer(sheet, names) if is_usual else []
         if not is_usual and (paper.prints or any(part.prints for part in paper.parts)):
             _print_what_is_named(key)
+        notices += (n for part in key.parts for each in part.questions for n in each.notices)
         key.notices = [*paper.notices, *presets.left_out(sheet), *dict.fromkeys(notices)]
         return key
 

@@ -66,7 +66,7 @@ def predict(model: Model, at: At, anew: bool = False, mean: Quantity | None = No
         return earlier
     model.require("slope", "intercept")
     for element in model.elements:
-        _check_value(element, element.base_at(at))
+        check_value(element, element.base_at(at))
     step = replace(model.step("prediction"), number=len(made) + 1)
     point = {element.base: element.base_at(at) for element in model.elements}
     case = Case(model.ledger, str(replace(step, scope="")), point=point, scope=model.scope)
@@ -119,7 +119,7 @@ def _from_the_means(model: Model, case: Case) -> Formula | None:
     return mean(model.y) + slope * (case[term.column] - mean(term.column))
 
 
-def _check_value(element: Element, value: Decimal) -> None:
+def check_value(element: Element, value: Decimal) -> None:
     try:
         element.factor.transform.at(value)
     except Impossible as error:
@@ -128,7 +128,7 @@ def _check_value(element: Element, value: Decimal) -> None:
 
 def on_its_scale(model: Model, role: str, element: Element, value: Decimal) -> Quantity:
     """A stated value, transformed as its column is."""
-    _check_value(element, value)
+    check_value(element, value)
     given = model.ledger.given(model.step(role), element.base.name, value)
     if not element.factor.transform:
         return given

@@ -14,7 +14,7 @@ from stepsolver.engine.ledger import Quantity
 from stepsolver.engine.numbers import Number
 from stepsolver.engine.rounding import in_full
 from stepsolver.model.terms import Element, Term, Variable
-from stepsolver.writing.sentences import held_fixed
+from stepsolver.writing.sentences import held_fixed, holds_at
 from stepsolver.writing.sheet import Sheet
 
 ONE = Decimal(1)
@@ -112,7 +112,7 @@ class Effects(Struct):
 
     def slope(self, b: Quantity, term: Term, stride: Stride | None, at: Phrase = ()) -> Phrase:
         if term.switch and stride is None and not term.elements[0].factor.transform:
-            return self._given(at, self._switch(b, term, term.switch))
+            return self.given(at, self.switch(b, term, term.switch))
         delta, slots = self.stride(b, term, stride)
         logarithm, rough = term.elements[0].factor.transform.logarithm, None
         if logarithm and logarithm.kind == "ln" and (stride is None or stride.is_percent):
@@ -180,10 +180,10 @@ class Effects(Struct):
             return delta, phrase("{clause}, with {others} held fixed.", clause=said, others=others)
         return delta, phrase("{clause}.", clause=said)
 
-    def _given(self, at: Phrase, clause: Phrase) -> Phrase:
+    def given(self, at: Phrase, clause: Phrase) -> Phrase:
         return phrase("{clause}, provided that {at}", clause=clause, at=at) if at else clause
 
-    def _switch(self, b: Quantity, term: Term, values: Sequence[Decimal | str]) -> Phrase:
+    def switch(self, b: Quantity, term: Term, values: Sequence[Decimal | str]) -> Phrase:
         low, high = (self.sheet.words.where({term.header: value}) for value in values)
         change = self.change(b, term.label)
         slots: Slots = {"low": low, "high": high, "predicted": change.predicted}
@@ -220,21 +220,12 @@ class Effects(Struct):
         if term.category is not None and not variable.item:
             return paragraph(*map(self._level, terms)).text
         above = [each for each in model.variables if each.contains(variable)]
-        partners = {
-            e.factor: e for v in above for e in v.terms[0].elements if e not in term.elements
-        }
-        at = sheet.words.where(
-            {
-                factor.name: Decimal(0) if e.category is None else e.baseline
-                for factor, e in partners.items()
-                if factor != term.elements[0].factor
-            }
-        )
+        at = sheet.words.where(holds_at(sheet, term))
         if term.category is not None and not terms[1:]:
-            clause = self._switch(model.coefficients[term], term, (term.baseline, term.category))
-            clause = self._given(at, clause)
+            clause = self.switch(model.coefficients[term], term, (term.baseline, term.category))
+            clause = self.given(at, clause)
         elif term.category is not None:
-            clause = self._given(at, self.categories(terms))
+            clause = self.given(at, self.categories(terms))
         else:
             clause = self.slope(model.coefficients[term], term, stride, at)
         said = [held_fixed(sheet, term, clause)]

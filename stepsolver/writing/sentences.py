@@ -77,6 +77,18 @@ def besides(sheet: Sheet, term: Term) -> Phrase:
     return series(map(sheet.words.name, others))
 
 
+def holds_at(sheet: Sheet, term: Term) -> dict[str, Decimal | str]:
+    """Where a coefficient holds, if its variable has interactions: at 0, or at a baseline."""
+    variable = sheet.variable_of(term)
+    above = (each for each in sheet.model.variables if each.contains(variable))
+    return {
+        element.factor.name: Decimal(0) if element.category is None else element.baseline
+        for each in above
+        for element in each.terms[0].elements
+        if element.factor not in variable.factors
+    }
+
+
 def interacting(sheet: Sheet, variable: Variable) -> Phrase:
     """What it means that an interaction of two columns is real."""
     names = [sheet.words.name(each.factor.header) for each in variable.terms[0].elements]

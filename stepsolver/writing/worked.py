@@ -23,4 +23,5 @@ class Worked(Struct):
     phrases: str = ""  # as its `Ask` has them
     hypotheses: Phrase = ()  # of a test. A mark scheme credits them first
     comment: Phrase = ()  # a test's conclusion, or what else earns a mark after the figures
+    notices: list[str] = []  # for the teacher, and not for her class
     room: list[Piece] = []  # what an exam paper gives besides blank space

@@ -134,3 +134,21 @@ def test_sequential_sums_of_squares(seed):
     for x in xs:
         ours = [answers[f"{name}:{x}"] for name in ("ss", "f", "p")]
         assert ours == pytest.approx([*table.loc[x, ["sum_sq", "F", "PR(>F)"]]])
+
+
+def test_a_coefficient_under_an_interaction_says_where_it_holds():
+    frame, xs = design(2)
+    solution = stepsolver.dummy(frame, x=xs, y="Y", ask="test FA=a1x", working="none")
+    assert "provided that FB is b0x" in " ".join(str(solution).split())
+    assert any('ask "test main FA"' in notice for notice in solution.notices)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_effect_where_another_variable_has_a_value(seed):
+    frame, _ = design(5 * seed + 1)
+    frame["Age"] = [(7 * row * row + seed) % 23 for row in range(len(frame))]
+    asks = ["interpret Age at FA=a1x", "interpret Age at FA=a0x", "interpret FA=a1x at Age=4.5"]
+    fit = smf.ols("Y ~ Age * FA", frame).fit()
+    at = fit.predict(pd.DataFrame({"Age": [4.5, 5.5] * 2, "FA": ["a0x", "a0x", "a1x", "a1x"]}))
+    ours = [part["change"] for part in solved(frame, ["Age", "FA", "Age:FA"], asks, seed)]
+    assert ours == pytest.approx([at[3] - at[2], at[1] - at[0], at[2] - at[0]])

@@ -22,7 +22,8 @@ from stepsolver.questions.inference.testing import (
     hypotheses,
     t_working,
 )
-from stepsolver.writing.sentences import besides, interacting
+from stepsolver.support.grammar import listing, quoted
+from stepsolver.writing.sentences import besides, holds_at, interacting
 from stepsolver.writing.sheet import Sheet
 from stepsolver.writing.worked import Worked
 
@@ -63,6 +64,12 @@ def coefficient(sheet: Sheet, term: Term | None, claim: Claim) -> Worked:
     is_one_of_several = term and model.terms[1:] and words.is_paper and test.p.defined
     if term and is_one_of_several and isinstance(first := worked.answer[0], Prose):
         worked.answer[0] = say("For {term}, {result}", term=words.term(term), result=first.text)
+    if term and words.is_paper and (at := holds_at(sheet, term)):
+        name, where = term.header, listing([f"{name} is {value}" for name, value in at.items()])
+        worked.notices = [
+            f"Under its interaction, a test of {quoted(term.label)} holds only where {where}. For "
+            f"its main effect, ask {quoted(f'test main {name}', 200)}."
+        ]
     if not claim.side and test.p.defined and model.has(("interval", term, sheet.level)):
         worked.answer.append(_beside_the_interval(sheet, claim, test.rejects))
     return worked
@@ -82,8 +89,12 @@ def about_a_coefficient(sheet: Sheet, term: Term | None, claim: Claim) -> Phrase
     is_whole = term and not (claim.value or side or sheet.variable_of(term).terms[1:])
     if term and is_whole and (said := interacting(sheet, sheet.variable_of(term))):
         return said
-    if term is None or claim.value or not sheet.stands_alone(term):
-        return _about_a_value(sheet, term, claim)
+    at = words.where(holds_at(sheet, term)) if term else ()
+    is_simple = (
+        term and at and not term.elements[1:] and not sheet.is_curved_in(sheet.variable_of(term))
+    )
+    if term is None or claim.value or not (is_simple or sheet.stands_alone(term)):
+        return _where(_about_a_value(sheet, term, claim), at)
     slots: Slots = {"x": words.term(term), "y": words.name(sheet.y), "mean": words.mean(sheet.y)}
     if term.category is not None or term.switch:
         values: tuple[Decimal | str, ...] = term.switch or (term.baseline, str(term.category))
@@ -100,8 +111,12 @@ def about_a_coefficient(sheet: Sheet, term: Term | None, claim: Claim) -> Phrase
             -1: phrase("{x} and {y} have a negative linear association", **slots),
         }[side]
     if others := besides(sheet, term):
-        return phrase("{claim}, allowing for {others}", claim=said, others=others)
-    return said
+        said = phrase("{claim}, allowing for {others}", claim=said, others=others)
+    return _where(said, at)
+
+
+def _where(claim: Phrase, at: Phrase) -> Phrase:
+    return phrase("{clause}, provided that {at}", clause=claim, at=at) if at else claim
 
 
 def _about_a_value(sheet: Sheet, term: Term | None, claim: Claim) -> Phrase:
