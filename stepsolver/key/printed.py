@@ -21,6 +21,7 @@ from stepsolver.document.draft import (
     pose,
     unwrapped,
 )
+from stepsolver.engine.formula import Symbol
 from stepsolver.engine.ledger import Column, Quantity
 from stepsolver.errors import OptionError
 from stepsolver.key.key import Key
@@ -66,7 +67,7 @@ def data_tables(key: Key) -> Iterator[Piece]:
     for sheet in {key.sheet: None} | {part.sheet: None for part in key.parts}:
         if (dataset := sheet.dataset) is None:
             continue
-        names, rows = {*dataset.x_names, dataset.y_name}, {*dataset.row_numbers}
+        names, rows = {*dataset.x_names, dataset.y_name, *sheet.beside}, {*dataset.row_numbers}
         if not any(names <= other and rows <= numbers for other, numbers in given):
             given.append((names, rows))
             yield _data_table(sheet)
@@ -76,10 +77,18 @@ def _data_table(sheet: Sheet) -> Piece:
     dataset, columns = sheet.dataset, [*data_columns(sheet), sheet.model.response.base]
     assert dataset is not None
     headers = zip([*dataset.x_names, dataset.y_name], columns, strict=True)
+    headings = [_heading(sheet, *each) for each in headers]
+    for name, other in sheet.beside.items():
+        headings.append((sheet.words.label(name),))
+        columns.append(
+            other
+            if isinstance(other, Item)
+            else Column(sheet.model.ledger, name, Symbol("x"), series=other.values, is_given=True)
+        )
     return replace(
         sheet.table(columns),
         complete=len(dataset.row_numbers) <= limits.PRINTED_ROWS,
-        headings=[_heading(sheet, *each) for each in headers] if sheet.words.is_paper else (),
+        headings=headings if sheet.words.is_paper else (),
         is_numbered=not (sheet.labels and sheet.labels.are_distinct and sheet.words.is_paper),
     )
 

@@ -158,7 +158,12 @@ class _Worker:
         if not is_usual and (paper.prints or any(part.prints for part in paper.parts)):
             _print_what_is_named(key)
         notices += (n for part in key.parts for each in part.questions for n in each.notices)
-        key.notices = [*paper.notices, *presets.left_out(sheet), *dict.fromkeys(notices)]
+        plotted = [name for each in self.sheets.values() for name in each.beside]
+        key.notices = [
+            *paper.notices_beside(plotted),
+            *presets.left_out(sheet),
+            *dict.fromkeys(notices),
+        ]
         return key
 
     def _opening(self, sheet: Sheet) -> list[Piece]:

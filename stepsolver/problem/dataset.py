@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise
@@ -152,6 +152,7 @@ class Dataset(Struct):
     spare_text: list[Labels] = []  # which may be names to keep back
     every_header: list[str] = []  # of the file, used or not
     terms: Form | None = None  # None where the columns are fitted as they are
+    spare: Mapping[str, Callable[[], Predictor]] = {}  # how to read each column that is not in use
 
     @property
     def form(self) -> Form:

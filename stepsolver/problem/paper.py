@@ -60,16 +60,15 @@ class Paper(Struct, frozen=True):
     faults: tuple[Fault, ...] = ()  # in its file, to be told with those that its working finds
     prints: Prints | None = None  # with none, its data or its given figures
 
-    @property
-    def notices(self) -> list[str]:
-        """No column is reported as unused that a part may use, or that names its rows."""
+    def notices_beside(self, plotted: Iterable[str]) -> list[str]:
+        """No column is reported as unused that a part may use or plot, or that names its rows."""
         main = self.problem
         used = {
             name for p in self.parts if p.problem for name in (*p.problem.x_names, p.problem.y_name)
         }
         if isinstance(main, Summary):
             return main.notices
-        is_wider = not used <= {*main.x_names, main.y_name}
+        is_wider = not {*used, *plotted} <= {*main.x_names, main.y_name}
         label = main.labels.name if self.parts and main.labels else None
         untrue = [each for each in main.unused if is_wider or (label and label in each)]
         return [each for each in main.notices if each not in untrue]

@@ -1,7 +1,8 @@
 """The stages in order, from a file or from columns in memory to a dataset."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -115,6 +116,12 @@ def _dataset(table: Table, options: Options, notes: Notes) -> Dataset:
         raise DataError(f"{quoted(weights[0].name)} is the frequency, so it cannot be x or y.")
     labels, spare_text = _labels(table, in_use, options), _spare_text(table, in_use)
     dropped = rows_to_drop(table, [*in_use, *weights], roles, options, notes)
+    is_kept = len(table.lines) <= limits.PRINTED_ROWS and not weights
+    spare = {
+        field.name: partial(_spare, replace(table, fields=[field]), dropped, mark)
+        for field in (table.fields if is_kept else ())
+        if field not in in_use
+    }
     table = replace(table, fields=[*in_use, *weights]).without(dropped)
     if weights:
         table = repeated(table, mark, notes)
@@ -135,7 +142,7 @@ def _dataset(table: Table, options: Options, notes: Notes) -> Dataset:
     form = Form(responses[0] if responses else dataset.form.y, ordered or dataset.form.xs)
     dataset.terms = None if form.is_plain else form
     dataset.remarks, dataset.notices, dataset.unused = notes.remarks, notes.notices, notes.unused
-    dataset.spare_text, dataset.every_header = spare_text, every_header
+    dataset.spare_text, dataset.every_header, dataset.spare = spare_text, every_header, spare
     dataset.points = [read_point(at, dataset, option("predict")) for at in options.predict]
     return dataset
 
@@ -158,6 +165,16 @@ def _labels(table: Table, in_use: list[Field], options: Options) -> Labels | Non
     lettered = (f for f in spare if f.is_distinct and all(map(LETTER.fullmatch, f.cells)))
     field = find_field(table.fields, options.labels) if options.labels else next(lettered, None)
     return _by_number(table, field) if field else None
+
+
+def _spare(table: Table, dropped: Collection[int], mark: str) -> Predictor:
+    """The table's one column, read only if a question asks for it."""
+    (field,) = (table := table.without(dropped)).fields
+    if not all(field.cells):
+        raise DataError(f"{quoted(field.name)} has empty cells")
+    if field.is_numeric:
+        return read_numeric(table, field, mark)
+    return read_item(table, field, mark, Options("dummy"), Notes())
 
 
 def _spare_text(table: Table, in_use: list[Field]) -> list[Labels]:

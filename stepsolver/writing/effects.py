@@ -14,7 +14,7 @@ from stepsolver.engine.ledger import Quantity
 from stepsolver.engine.numbers import Number
 from stepsolver.engine.rounding import in_full
 from stepsolver.model.terms import Element, Term, Variable
-from stepsolver.writing.sentences import held_fixed, holds_at
+from stepsolver.writing.sentences import held_fixed, reference_point
 from stepsolver.writing.sheet import Sheet
 
 ONE = Decimal(1)
@@ -220,7 +220,7 @@ class Effects(Struct):
         if term.category is not None and not variable.item:
             return paragraph(*map(self._level, terms)).text
         above = [each for each in model.variables if each.contains(variable)]
-        at = sheet.words.where(holds_at(sheet, term))
+        at = sheet.words.where(reference_point(sheet, term))
         if term.category is not None and not terms[1:]:
             clause = self.switch(model.coefficients[term], term, (term.baseline, term.category))
             clause = self.given(at, clause)

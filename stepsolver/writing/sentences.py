@@ -77,7 +77,7 @@ def besides(sheet: Sheet, term: Term) -> Phrase:
     return series(map(sheet.words.name, others))
 
 
-def holds_at(sheet: Sheet, term: Term) -> dict[str, Decimal | str]:
+def reference_point(sheet: Sheet, term: Term) -> dict[str, Decimal | str]:
     """Where a coefficient holds, if its variable has interactions: at 0, or at a baseline."""
     variable = sheet.variable_of(term)
     above = (each for each in sheet.model.variables if each.contains(variable))

@@ -18,6 +18,7 @@ from stepsolver.engine.ledger import Column, Quantity
 from stepsolver.engine.rounding import Precision
 from stepsolver.model.fitting import Fitted
 from stepsolver.model.roles import is_output
+from stepsolver.problem.dataset import Predictor
 from stepsolver.problem.options import Options
 from stepsolver.writing import blocks, nouns, transforming
 from stepsolver.writing.context import Context
@@ -35,6 +36,7 @@ class Sheet(Context):
         super().__init__(fitted, course, options, words)
         self.transcript = Transcript()
         self._stated: list[Quantity] = []  # by the question in hand, with no working
+        self.beside: dict[str, Predictor] = {}  # columns outside the equation that a question used
         self.others: list[Sheet] = []  # the paper's other equations
         self.earlier: Mapping[str, Sheet] = {}  # by label, the equation of each part so far
         # The paper's answers so far, by part and name. A name that `calculate` gave has no part.

@@ -18,6 +18,7 @@ from stepsolver.classroom.versions.papers import (
     paper_on,
     without_repeats,
 )
+from stepsolver.classroom.versions.people import names_people
 from stepsolver.classroom.versions.resample import Way, is_design, resample
 from stepsolver.courses.symbols import Symbols
 from stepsolver.document.draft import phrase, plain
@@ -36,8 +37,7 @@ from stepsolver.model.letters import assign_letters
 from stepsolver.model.prediction import predict
 from stepsolver.model.selection import Selection
 from stepsolver.problem.dataset import Dataset, Item, Numeric, Predictor, Summary
-from stepsolver.problem.paper import Paper
-from stepsolver.support.grammar import counted
+from stepsolver.support.grammar import counted, quoted
 from stepsolver.support.option_names import option
 
 ATTEMPTS = 2500  # for each version, before there are taken to be no more
@@ -61,7 +61,7 @@ def draw_versions(key: Key, count: int, seed: int) -> Iterator[Version]:
         )
     paper = without_repeats(anonymous(key.paper))
     judge, rng = _Judge(key if paper is key.paper else work(paper)), Random(seed)
-    spare, follows_rows = _spare_columns(paper), rests_on_rows(key)
+    spare, follows_rows = _spare_columns(judge.key), rests_on_rows(key)
     attempts = max(CHOOSY_ATTEMPTS + 20, min(ATTEMPTS, MOST_ROWS_DRAWN // key.ledger.rows))
     for number in range(1, count + 1):
         judge.keys_worked = 0
@@ -88,16 +88,22 @@ def draw_versions(key: Key, count: int, seed: int) -> Iterator[Version]:
             )
 
 
-def _spare_columns(paper: Paper) -> list[Predictor]:
-    """Those that only a part's own equation uses."""
-    main, spare = paper.problem, dict[str, Predictor]()
+def _spare_columns(key: Key) -> list[Predictor]:
+    """Those that only a part's own equation uses, or one of its plots."""
+    main, spare = key.paper.problem, dict[str, Predictor]()
     assert isinstance(main, Dataset)
-    for part in paper.parts:
-        if not isinstance(own := part.problem, Dataset):
+    for part, sheet in ((each.part, each.sheet) for each in key.parts):
+        if (own := sheet.dataset) is None:
             continue
-        columns = [
-            c for c in (*own.predictors, own.y) if c.name not in (*main.x_names, main.y_name)
-        ]
+        used = (*own.predictors, own.y, *sheet.beside.values())
+        columns = [c for c in used if c.name not in (*main.x_names, main.y_name)]
+        if people := [
+            n for n, c in sheet.beside.items() if isinstance(c, Item) and names_people(n)
+        ]:
+            raise OptionError(
+                f"Part ({part.label}) plots the names under {quoted(people[0])}, which versions "
+                "must not hand out. Leave that part out."
+            )
         if own.row_numbers == main.row_numbers:
             spare |= {column.name: column for column in columns}
         elif any(column.name not in spare for column in columns):

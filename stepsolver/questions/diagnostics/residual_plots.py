@@ -17,7 +17,7 @@ from stepsolver.model.diagnostics.influence import as_floats
 from stepsolver.model.diagnostics.normality import FEWEST_FOR_SKEW, normal_scores, skew_score
 from stepsolver.model.diagnostics.residuals import box_of
 from stepsolver.model.terms import Term
-from stepsolver.problem.dataset import Item
+from stepsolver.problem.dataset import Item, Predictor
 from stepsolver.writing.sheet import Sheet
 
 Drawn = tuple[list[Piece], Plot]  # any working, and the plot
@@ -78,6 +78,42 @@ def against(sheet: Sheet, what: Term | Item | None) -> Drawn:
     return [], _about_nought(
         x, xs, plain(phrase("Residual")), values_of(sheet.model.residual), words
     )
+
+
+def against_column(sheet: Sheet, column: Predictor | None) -> Drawn:
+    """Against a column that the equation leaves out or, for None, the order of the rows."""
+    label, rows = plain(phrase("Row, in order")), sheet.model.ledger.rows
+    xs = Values(range(1, rows + 1), Fraction(1))
+    words = phrase(
+        "The residuals in the order of the rows. If the errors are independent, they scatter about "
+        "0 with no drift, no long runs and no zigzag."
+    )
+    if column:
+        label = sheet.words.label(column.name)
+        xs = (
+            Values(column.codes, Fraction(1))
+            if isinstance(column, Item)
+            else Values.of(column.values)
+        )
+        words = phrase(
+            "The residuals against {x}, which the equation leaves out. A trend means that it "
+            "belongs in the equation.",
+            x=plain_name(sheet, column.name),
+        )
+    x = (
+        category_scale(label, column.categories)
+        if isinstance(column, Item)
+        else numeric_scale(label, xs.ends)
+    )
+    return [], _about_nought(
+        x, xs, plain(phrase("Residual")), values_of(sheet.model.residual), words
+    )
+
+
+def plain_name(sheet: Sheet, header: str) -> str:
+    """For a plot's description, which has no symbols."""
+    name = sheet.words.name(header)
+    return name if isinstance(name, str) else sheet.words.label(header)
 
 
 def normal(sheet: Sheet) -> Drawn:

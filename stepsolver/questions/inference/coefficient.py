@@ -23,7 +23,7 @@ from stepsolver.questions.inference.testing import (
     t_working,
 )
 from stepsolver.support.grammar import listing, quoted
-from stepsolver.writing.sentences import besides, holds_at, interacting
+from stepsolver.writing.sentences import besides, interacting, reference_point
 from stepsolver.writing.sheet import Sheet
 from stepsolver.writing.worked import Worked
 
@@ -64,7 +64,7 @@ def coefficient(sheet: Sheet, term: Term | None, claim: Claim) -> Worked:
     is_one_of_several = term and model.terms[1:] and words.is_paper and test.p.defined
     if term and is_one_of_several and isinstance(first := worked.answer[0], Prose):
         worked.answer[0] = say("For {term}, {result}", term=words.term(term), result=first.text)
-    if term and words.is_paper and (at := holds_at(sheet, term)):
+    if term and words.is_paper and (at := reference_point(sheet, term)):
         name, where = term.header, listing([f"{name} is {value}" for name, value in at.items()])
         worked.notices = [
             f"Under its interaction, a test of {quoted(term.label)} holds only where {where}. For "
@@ -89,7 +89,7 @@ def about_a_coefficient(sheet: Sheet, term: Term | None, claim: Claim) -> Phrase
     is_whole = term and not (claim.value or side or sheet.variable_of(term).terms[1:])
     if term and is_whole and (said := interacting(sheet, sheet.variable_of(term))):
         return said
-    at = words.where(holds_at(sheet, term)) if term else ()
+    at = words.where(reference_point(sheet, term)) if term else ()
     is_simple = (
         term and at and not term.elements[1:] and not sheet.is_curved_in(sheet.variable_of(term))
     )

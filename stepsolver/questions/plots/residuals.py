@@ -4,20 +4,27 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from stepsolver.asks.ask import DATA, Ask
+from stepsolver.asks.kinds import Kind, Unknown
 from stepsolver.asks.names import TermName
 from stepsolver.document.draft import Phrase, Piece, paragraph, phrase, say
 from stepsolver.document.reasons import why
+from stepsolver.errors import OptionError
+from stepsolver.model.diagnostics.diagnosis import has_rows_to_judge, holds_at
+from stepsolver.model.diagnostics.left_out import p_of_adding, p_of_runs
 from stepsolver.model.diagnostics.residuals import why_no_scatter
 from stepsolver.model.sizes import sizes_of
 from stepsolver.model.terms import Term
-from stepsolver.problem.dataset import Item
+from stepsolver.problem.dataset import Item, Predictor, folded, split_unit
 from stepsolver.questions.diagnostics import checks, residual_plots
 from stepsolver.questions.diagnostics.influence import measured
 from stepsolver.questions.diagnostics.residual_plots import Drawn
 from stepsolver.questions.diagnostics.residuals import table_if_new
+from stepsolver.support.grammar import quoted
 from stepsolver.writing.plotting import unmarked
 from stepsolver.writing.sheet import Sheet
 from stepsolver.writing.worked import Worked
+
+MOST_CATEGORIES = 15
 
 
 class ResidualPlot(Ask):
@@ -104,6 +111,98 @@ class ResidualsAgainst(ResidualPlot):
         if along and sheet.model.terms[1:]:  # the test of the spread is of all the terms
             return far, [checks.form_against(sheet, along)]
         return far, [checks.form(sheet), checks.spread(sheet)]
+
+
+class SpareColumn(Kind[str]):
+    placeholder, is_closed = "COLUMN", True
+
+    def read(self, text: str, sheet: Sheet) -> str:
+        names, typed = [*sheet.dataset.spare] if sheet.dataset else [], folded(text.strip("`"))
+        found = [name for name in names if typed in (folded(name), folded(split_unit(name)[0]))]
+        if len(found) != 1:
+            raise Unknown(text, names)
+        return found[0]
+
+    def write(self, value: str, decimal_mark: str) -> str:
+        return f"`{value}`"
+
+    def samples(self, sheet: Sheet) -> Sequence[str]:
+        return [*sheet.dataset.spare] if sheet.dataset else []
+
+
+class ResidualsInOrder(ResidualPlot):
+    """The residuals in the order of the rows."""
+
+    usage = "plot residuals [against|in] ~order"
+
+    def prompt(self, sheet: Sheet) -> Phrase:
+        return phrase("Plot the residuals in the order of the rows. What should you look for?")
+
+    def draw(self, sheet: Sheet) -> Drawn:
+        return residual_plots.against_column(sheet, None)
+
+    def reading(self, sheet: Sheet) -> tuple[Phrase, list[checks.Check]]:
+        if not has_rows_to_judge(sheet.model):
+            return phrase("There are too few rows to judge whether the errors are independent."), []
+        p, has_runs = p_of_runs(residual_plots.values_of(sheet.model.residual).integers)
+        found = phrase(
+            "The residuals zigzag from one row to the next, so the errors do not look independent."
+        )
+        if has_runs:
+            found = phrase(
+                "The residuals come in runs on one side of 0, so the errors do not look "
+                "independent."
+            )
+        said = {
+            False: found,
+            None: phrase("There is some sign that the errors are not independent."),
+            True: phrase("There is no clear pattern, so the errors look independent."),
+        }[holds_at(p)]
+        return (), [checks.Check(said, holds_at(p))]
+
+
+class ResidualsAgainstColumn(ResidualPlot):
+    """The residuals against a column that the equation leaves out."""
+
+    usage = "plot residuals [against] {column}"
+    examples = ("plot residuals Age",)
+
+    column: Annotated[str, SpareColumn()]
+
+    def _read(self, sheet: Sheet) -> Predictor:
+        assert sheet.dataset is not None
+        column = sheet.dataset.spare[self.column]()
+        if isinstance(column, Item) and len(column.categories) > min(
+            MOST_CATEGORIES, sheet.model.ledger.rows - 1
+        ):
+            raise OptionError(f"{quoted(self.column)} has too many different labels to plot")
+        return column
+
+    def check(self, sheet: Sheet) -> None:
+        self._read(sheet)
+
+    def prompt(self, sheet: Sheet) -> Phrase:
+        x = sheet.words.name(self.column)
+        return phrase("Plot the residuals against {x}. What should you look for?", x=x)
+
+    def draw(self, sheet: Sheet) -> Drawn:
+        sheet.beside[self.column] = self._read(sheet)
+        return residual_plots.against_column(sheet, sheet.beside[self.column])
+
+    def reading(self, sheet: Sheet) -> tuple[Phrase, list[checks.Check]]:
+        x = sheet.words.name(self.column)
+        if (p := p_of_adding(sheet.model, self._read(sheet))) is None:
+            return phrase("These data cannot show whether {x} would add anything.", x=x), []
+        said = {
+            False: phrase("The residuals change with {x}, so it belongs in the equation.", x=x),
+            None: phrase(
+                "There is some sign that the residuals change with {x}, so try adding it.", x=x
+            ),
+            True: phrase(
+                "The residuals show no clear trend with {x}, so it would add little.", x=x
+            ),
+        }[holds_at(p)]
+        return (), [checks.Check(said, holds_at(p), phrase("adding {terms}", terms=x), p)]
 
 
 class NormalPlot(ResidualPlot):
