@@ -57,6 +57,7 @@ TOPICS: dict[str, dict[str, str]] = {
         "plots.further": "plot",
         "plots.residuals": "plot",
         "plots.means": "plot",
+        "plots.matrix": "plot",
     },
     "Ranks, and several predictors": {
         "inference.spearman": "spearman test",

@@ -144,7 +144,9 @@ def _of_a_plot(piece: Piece, sheet: Sheet) -> Iterator[Credit]:
     if not isinstance(piece, Plot):
         return
     axes = phrase("Axes with labels and scales: {y} against {x}.", y=piece.y.label, x=piece.x.label)
-    if not piece.y.label:
+    if not piece.x.label:
+        axes = phrase("A labelled panel for each pair of columns.")
+    elif not piece.y.label:
         axes = phrase("An axis with a label and a scale: {x}.", x=piece.x.label)
     yield Credit("B", axes, STATEMENT)
     points = sum(len(layer.points) for layer in piece.layers if layer.marker == "data")

@@ -8,6 +8,9 @@ import calculator
 import pytest
 from papers import asked
 
+import stepsolver
+from stepsolver.document.blocks import Plot
+
 
 def table(rng, weight=0, errors=list):
     xs, others = ([rng.randint(10, 60) for _ in range(30)] for _ in range(2))
@@ -40,3 +43,13 @@ def test_the_paper_and_each_version_have_the_column_that_is_plotted(cli):
     assert "not used" not in cli(*call).stderr
     cli.key(*call, "--versions", 2, "--seed", 1, "-o", "class")
     assert "Age" in Path("class/v01-data.csv").read_text()
+
+
+def test_a_matrix_has_a_panel_for_each_pair_and_says_what_goes_with_y():
+    data = table(random.Random(1))
+    solution = stepsolver.multiple(data, ask="plot matrix")
+    (plot,) = (block for block in solution.document().blocks if isinstance(block, Plot))
+    assert [len(layer.points) for layer in plot.layers] == [5, 5, 5, 3 * 30]
+    _, said = asked(data, "plot matrix", stepsolver.multiple)
+    assert "a strong positive correlation between dose and effect" in said
+    assert "little linear relation between mass and effect" in said

@@ -13,7 +13,7 @@ from stepsolver.writing.sentences import named_rows, percentage
 from stepsolver.writing.sheet import Sheet
 
 
-def _graded(strength: Strength, is_rising: bool) -> Phrase:
+def graded(strength: Strength, is_rising: bool) -> Phrase:
     if strength == "strong":
         return phrase("a strong positive") if is_rising else phrase("a strong negative")
     if strength == "moderate":
@@ -25,7 +25,7 @@ def _graded_r(sheet: Sheet, strength: Strength) -> Phrase:
     r = sheet.line.r
     is_rising = sheet.figure(r) > 0
     if abs(sheet.figure(r)) != 1 or strength != "strong":
-        return _graded(strength, is_rising)
+        return graded(strength, is_rising)
     if not r.number**2 - ONE:
         return phrase("a perfect positive") if is_rising else phrase("a perfect negative")
     return phrase("a nearly perfect positive") if is_rising else phrase("a nearly perfect negative")
@@ -48,7 +48,7 @@ def _misleading(sheet: Sheet, slots: Slots) -> Phrase:
     return phrase(
         "{r} is {value}, but it is distorted by {rows}: the others show {strength} correlation.",
         rows=rows,
-        strength=_graded(found.strength, found.direction == "positive"),
+        strength=graded(found.strength, found.direction == "positive"),
         **slots,
     )
 
