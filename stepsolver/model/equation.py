@@ -67,13 +67,20 @@ class Model(Quantities):
     def intercept(self) -> Quantity:
         if not self.has_intercept:
             raise NoIntercept
-        shifts = [b * self.sums.mean(term.column) for term, b in self.coefficients.items()]
-        formula = add_up([self.sums.mean(self.y)], shifts)
+        first, other = self.intercept_routes()
         step, name = self.step("intercept"), self.estimate_name(None)
-        intercept = self.ledger.let(step, name, formula, also=routes(self._intercept_by_totals))
+        intercept = self.ledger.let(step, name, first(), also=routes(other))
         if self.ledger.precision.by_hand and self.ledger.precision.figures and self.dataset:
             self._insist_on_the_means(intercept)
         return intercept
+
+    def intercept_routes(self) -> list[Callable[[], Formula]]:
+        """The key takes the first."""
+        return [self._intercept_by_means, self._intercept_by_totals]
+
+    def _intercept_by_means(self) -> Formula:
+        shifts = [b * self.sums.mean(term.column) for term, b in self.coefficients.items()]
+        return add_up([self.sums.mean(self.y)], shifts)
 
     def _intercept_by_totals(self) -> Formula:
         shifts = [b * self.sums.total(term.column) for term, b in self.coefficients.items()]

@@ -100,7 +100,9 @@ def _line(
             )
     x, y = (symbol.base + symbol.sub for symbol in map(symbol_of, sums.columns))
     sums.symbols = replace(sums.symbols, x=x, y=y)
-    sums.by_deviations = sums.is_centred and course.route != "sums" and not course.raw_sums
+    sums.by_deviations = (
+        sums.is_centred and course.route not in ("sums", "normal") and not course.raw_sums
+    )
     line = Line(problem, sums, variables, course)
     if isinstance(problem, Summary):
         from stepsolver.model.summaries.consistency import check_figures

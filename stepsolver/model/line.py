@@ -1,5 +1,6 @@
 """The line ŷ = a + bx, by any route and in any notation."""
 
+from collections.abc import Callable
 from functools import partial
 
 from stepsolver.courses.course import Course
@@ -98,10 +99,13 @@ class Line(Model):
 
     @found
     def slope(self) -> Quantity:
-        by = {route: partial(self.slope_by, route, self.x, self.y) for route in ROUTES}
-        formula = by.pop(self.route)()
+        by = {route: partial(self.slope_by, route, self.x, self.y) for route in ROUTES[:-1]}
+        formula = by.pop("sums" if self.route == "normal" else self.route)()
         also = routes(*by.values(), self._slope_by_covariance) if self.has_intercept else tuple
         return self.let("slope", formula, also=also)
+
+    def intercept_routes(self) -> list[Callable[[], Formula]]:
+        return super().intercept_routes()[:: -1 if self.route == "normal" else 1]
 
     def _slope_by_covariance(self) -> Formula:
         return self.sums.s(self.x, self.y) / self.size / self.sd(self.x) ** 2

@@ -15,7 +15,7 @@ from stepsolver.support.option_names import option
 
 METHODS = ("simple", "dummy", "multiple")
 COURSES = ("general", "ap", "a-level", "ib", "anderson", "wooldridge", "india", "nagata")
-ROUTES = ("correlation", "deviations", "sums")
+ROUTES = ("correlation", "deviations", "sums", "normal")
 NOTATIONS = ("a+bx", "ax+b", "b0+b1x", "beta", "mx+c")
 DIVISORS = ("n-1", "n")
 WORKINGS = ("full", "output", "none")

@@ -1,6 +1,6 @@
 """Working that is printed as a whole: tables of totals, the normal equations, and an inverse."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from msgspec import Struct
@@ -22,14 +22,15 @@ from stepsolver.document.draft import (
     pose,
     series,
 )
-from stepsolver.engine.formula import Total
+from stepsolver.engine.formula import Total, leaves
 from stepsolver.engine.ledger import Column, Quantity
 from stepsolver.model.equation import Model
+from stepsolver.model.line import Line
 from stepsolver.model.means.fit import Groups
 from stepsolver.model.means.groups import Group, goes_by_means, groupings_of
 from stepsolver.model.sums import Pair, Sums
 from stepsolver.writing.context import Context
-from stepsolver.writing.solving import solution
+from stepsolver.writing.solving import of_a_line, solution
 from stepsolver.writing.transcript import Transcript
 from stepsolver.writing.transforming import TABULATED_TERMS, rounded
 
@@ -64,7 +65,27 @@ def blocks_of(context: Context, transcript: Transcript) -> Blocks:
         if model.has("ss_residual") and isinstance((ss := model.ss_residual).formula, Total):
             needs = [*map(model.estimate, model.owners)]
             found.append(Block([ss], needs, partial(_squared_residuals, context, model)))
+    found += _normal_equations(context.model) if isinstance(context.model, Line) else []
     return {step: block for block in found for step in block.steps}
+
+
+def _normal_equations(line: Line) -> Iterator[Block]:
+    """For each slope that is found from them."""
+    if line.route != "normal":
+        return
+    for scope, x, y in (("", line.x, line.y), ("inverse_", line.y, line.x)):
+        slope = line.ledger.quantities.get(f"{line.ledger.scope}{scope}slope")
+        totals = (
+            [q for q in leaves(slope.formula) if isinstance(q, Quantity)]
+            if slope and slope.formula
+            else []
+        )
+        if slope and any(each.step.role == "sum_xy" for each in totals):
+            yield Block(
+                [slope],
+                totals,
+                partial(of_a_line, line, x, y, slope, line.symbols[f"{scope}intercept"]),
+            )
 
 
 def many_sums(context: Context, transcript: Transcript, pending: Sequence[Quantity]) -> Blocks:

@@ -133,6 +133,14 @@ def stands_alone(line: Quantity) -> bool:
     return line.step.role in STANDING_ALONE and line.formula is not None
 
 
+def is_from_totals(intercept: Quantity) -> bool:
+    return any(isinstance(q, Quantity) and q.step.role == "sum_y" for q in _leaves(intercept))
+
+
+def into_the_first() -> Piece:
+    return pose("Put that into the first normal equation:")
+
+
 def explanation(context: Context, transcript: Transcript, line: Quantity) -> list[Piece]:
     is_grouped = isinstance(context.model, Groups) and line.step.scope == context.model.scope
     if line.step.role == "coef" and is_grouped and transcript.is_new("differences"):
@@ -141,6 +149,8 @@ def explanation(context: Context, transcript: Transcript, line: Quantity) -> lis
         return [pose("The intercept is the prediction for the baseline.")]
     if line.step.role == "mean_x" and context.model.figures and len(_leaves(line)) > 4:
         return [pose("Both lines pass through the point of means, so solve them together.")]
+    if line.step.role == "intercept" and is_from_totals(line):
+        return [into_the_first()]
     if line.step.role == "intercept":
         return [pose("The {noun} passes through the point of means.", noun=context.noun)]
     if line.step.role == "t_critical" and isinstance(line.formula, Call):

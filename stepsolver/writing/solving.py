@@ -17,9 +17,10 @@ from stepsolver.document.draft import (
     pose,
     say,
 )
-from stepsolver.engine.formula import add_up
-from stepsolver.engine.ledger import Quantity
+from stepsolver.engine.formula import Formula, add_up
+from stepsolver.engine.ledger import Column, Quantity
 from stepsolver.model.equation import Model
+from stepsolver.model.line import Line
 from stepsolver.model.normal import System
 from stepsolver.model.terms import Term
 from stepsolver.writing.context import Context
@@ -115,3 +116,34 @@ def _elimination(model: Model) -> Iterator[Piece]:
         yield _equations(model, model.terms[done:], system)
     yield pose("Solve the last equation, then work back up through the top one of each pass.")
     yield Working(list(reversed(model.coefficients.values())))
+
+
+def of_a_line(line: Line, x: Column, y: Column, slope: Quantity, intercept: Formula) -> list[Piece]:
+    """The two normal equations of y on x, and the slope from them."""
+    n, total = line.sums.n, line.sums.total
+    rows = [(total(y), n, total(x)), (total(x, y), total(x), total(x, x))]
+    general = [
+        Relation(rows[0][0], n @ intercept + slope * total(x)),
+        Relation(rows[1][0], intercept * total(x) + slope * total(x, x)),
+    ]
+    own = [
+        Relation(
+            Linear([(left, None)], carried=True),
+            Linear([(a, intercept), (b, slope.name)], carried=True),
+        )
+        for left, a, b in rows
+    ]
+    lead = pose(
+        "To remove {a}, take {sum} times the first from {n} times the second. That gives",
+        a=intercept,
+        sum=total(x).name,
+        n=n.name,
+    )
+    return [
+        pose("The normal equations of {y} on {x} are", y=y, x=x),
+        Working(general),
+        say("In numbers, they are"),
+        Working(own),
+        lead,
+        Working([slope], "intermediate"),
+    ]

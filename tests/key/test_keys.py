@@ -276,3 +276,18 @@ def test_terms_with_too_many_digits_are_refused(cli):
     data = "x,y\n" + "".join(f"{k}e{99 - 14 * k},{k * k % 7}\n" for k in range(1, 15))
     assert "lower --degree" in cli.refusal("multiple", "-", "--degree", 10, input=data)
     assert calculator.check(cli.key("multiple", "-", "--degree", 2, input=data))
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        ("data.csv",),
+        ("data.csv", "--ask", "equation", "--ask", "inverse"),
+        ("--given", "n=10,sum_x=156,sum_y=797,sum_xx=2476,sum_xy=12568"),
+    ],
+)
+def test_a_line_by_its_normal_equations(cli, problem):
+    key = cli.key("simple", *problem, "--route", "normal")
+    assert "797 = 10a + 156b" in key and "12568 = 156a + 2476b" in key
+    assert "30.104 + 3.179x" in key
+    calculator.check(key)

@@ -61,6 +61,7 @@ class LineFigures:
         self.plan = plan(figures, self.rules)
         # The general course's route gives way to the figures; any other is kept if it can be.
         wanted = stated_route or line.course.route.replace("correlation", "")
+        wanted = "sums" if wanted == "normal" else wanted
         textbook = (r for r in self.rules if r.role == "se_slope" and "t_slope" not in r.inputs)
         inputs = SLOPE_ERRORS[line.course.slope_error]
         for rule in sorted(textbook, key=lambda each: each.inputs != inputs):

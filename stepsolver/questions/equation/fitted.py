@@ -39,7 +39,11 @@ class Equation(Ask):
     def work(self, sheet: Sheet) -> Worked:
         model, words = sheet.model, sheet.words
         model.require("slope", "intercept")
-        lead = [say("The {slope} is", slope=sheet.course.names["slope"])] if sheet.is_line else []
+        lead = (
+            [say("The {slope} is", slope=sheet.course.names["slope"])]
+            if sheet.is_line and sheet.line.route != "normal"
+            else []
+        )
         pieces = solved(sheet, model, lead)
         first = model.terms[0]
         pieces += about_the_means(sheet, model.y, first.column, model.coefficients[first])

@@ -24,7 +24,7 @@ from stepsolver.model.quantities import Lacking
 from stepsolver.questions.steps import opening
 from stepsolver.questions.steps.step import NewColumns
 from stepsolver.support.option_names import option
-from stepsolver.writing import blocks, equations
+from stepsolver.writing import blocks, equations, nouns
 from stepsolver.writing.answers import keyed
 from stepsolver.writing.sheet import Sheet
 from stepsolver.writing.worked import Worked
@@ -73,6 +73,11 @@ def _plan(sheet: Sheet) -> Piece:
             "{y} from their means, so we start from the means and work up.",
             x=line.x,
             y=line.y,
+            **slots,
+        )
+    if line.route == "normal":
+        return say(
+            "We solve the two normal equations for {a} and {b}, so we need the totals first.",
             **slots,
         )
     return say(
@@ -136,7 +141,7 @@ def _first_steps(sheet: Sheet, known: dict[str, list[Quantity]]) -> list[Ask]:
         ]
     if line.sums.by_deviations:
         return [Means(means), TableOfDeviations(sums)]
-    steps = [TableOfSums(), Means(means)]
+    steps = [TableOfSums(), *([] if line.route == "normal" else [Means(means)])]
     return [*steps, SumsAboutMeans(sums)] if line.route == "deviations" else steps
 
 
@@ -301,7 +306,11 @@ class Intercept(Ask):
         )
         step = _step(
             phrase("Find the intercept {a}", a=intercept.name),
-            sheet.work(intercept, lead=[lead], detail="intermediate"),
+            sheet.work(
+                intercept,
+                lead=[nouns.into_the_first() if nouns.is_from_totals(intercept) else lead],
+                detail="intermediate",
+            ),
             phrase("Find the intercept {a}, and write down the line.", a=intercept.name),
             [intercept],
         )
