@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 from msgspec import Struct, field
 
+from stepsolver.engine.formula import Formula
 from stepsolver.engine.rounding import UNLIMITED, places_of
 from stepsolver.engine.series import Series
 from stepsolver.engine.transform import Transform
@@ -173,6 +175,14 @@ class Dataset(Struct):
         return self.y.name
 
 
+class StatedLine(NamedTuple):
+    """So many x and so many y make the constant."""
+
+    x: Decimal
+    y: Decimal
+    constant: Decimal
+
+
 class Summary(Struct):
     """A problem that states only summary figures, by their names in `given`."""
 
@@ -183,7 +193,9 @@ class Summary(Struct):
     notices: list[str] = []
     decimal_mark: str = "."
     terms: Form | None = None
-    fractions: dict[str, tuple[Decimal, Decimal]] = {}  # typed as a/b
+    formulas: dict[str, Formula] = {}  # for a figure that is typed as a/b, or follows from `lines`
+    lines: tuple[StatedLine, ...] = ()  # both regression lines, as they were stated
+    is_swapped: bool = False  # the second of those is the line of y on x
     switches: tuple[str, ...] = ()  # the predictors that are 0 or 1
 
     @property

@@ -4,11 +4,13 @@ import re
 from decimal import Decimal
 
 from stepsolver import limits
+from stepsolver.engine.formula import Constant
 from stepsolver.errors import OptionError
 from stepsolver.problem.dataset import Form, Product, Summary, name_of
 from stepsolver.problem.options import ENDS, FIGURES, OF_AN_EQUATION, Options
 from stepsolver.reading.arguments import in_ascii, read_point, typed_number
 from stepsolver.reading.expressions import read_named
+from stepsolver.reading.lines import add_lines
 from stepsolver.reading.text import clean
 from stepsolver.support.grammar import listing, quoted, suggestion
 from stepsolver.support.option_names import option
@@ -29,8 +31,12 @@ def read_summary(options: Options) -> Summary:
     is_line, mark = options.method == "simple", options.decimal_mark or "."
     summary = Summary({}, [], "", decimal_mark=mark)
     products = {name_of(each): each for each in map(_product, () if is_line else options.x)}
+    lines: list[str] = []
     for pair in re.split(r"[,;](?=[^,;=]*=)", in_ascii(options.given or "").strip(", ")):
         typed, equals, value = (part.strip() for part in pair.partition("="))
+        if is_line and equals and typed.lower() in ("line", "lines"):
+            lines.append(value)
+            continue
         name = _figure_name(typed, is_line, products) if equals else ""
         if not name or name in summary.figures:
             raise OptionError(
@@ -43,7 +49,7 @@ def read_summary(options: Options) -> Summary:
             raise OptionError(f"{option('given')} {name} cannot be {quoted(value)}.")
         summary.figures[name] = top / bottom[0] if bottom else top
         if bottom:
-            summary.fractions[name] = top, bottom[0]
+            summary.formulas[name] = Constant(top) / Constant(bottom[0])
     xs = [(read_named(clean((*options.x, "x")[0])),)] if is_line else [*products.values()]
     y = read_named(clean(options.y or "y"))
     summary.x_names = list({factor.header: None for product in xs for factor in product})
@@ -53,6 +59,8 @@ def read_summary(options: Options) -> Summary:
             f"With {option('given')}, {option('x')} and {option('y')} name the variables, so they "
             "must differ."
         )
+    if lines:
+        add_lines(summary, lines)
     if not is_line:
         _check_equation(summary, options)
         summary.switches = options.categorical

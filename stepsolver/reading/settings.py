@@ -31,6 +31,14 @@ def _pairs(mapping: Mapping[str, Any]) -> list[str]:
     return [f"{name}={as_cell(value)}" for name, value in mapping.items()]
 
 
+def _given(figure: str, value: Any) -> list[str]:
+    if figure == "lines" and isinstance(value, list | tuple):
+        return [f"lines={each}" for each in value]
+    if isinstance(value, Mapping):
+        return _pairs({f"{figure}:{term}": own for term, own in value.items()})
+    return _pairs({figure: value})
+
+
 def _repeats(name: str, value: Any) -> Iterable[Any]:
     """The values of a repeatable option."""
     if name == "predict" and hasattr(value, "columns"):
@@ -55,15 +63,7 @@ def _setting(name: str, value: Any) -> Any:
     if name == "given" and not isinstance(value, str):
         if not isinstance(value, Mapping):
             raise _wrong_type(name, "text or a dict of figures", value)
-        return ",".join(
-            pair
-            for figure, each in value.items()
-            for pair in _pairs(
-                {f"{figure}:{term}": own for term, own in each.items()}
-                if isinstance(each, Mapping)
-                else {figure: each}
-            )
-        )
+        return ",".join(pair for figure, each in value.items() for pair in _given(figure, each))
     if DECLARED[name].kind is bool:
         if isinstance(value, str) or str(value) not in ("True", "False", "1", "0"):
             raise _wrong_type(name, "true or false", value)

@@ -29,8 +29,9 @@ from stepsolver.model.line import Line
 from stepsolver.model.means.fit import Groups
 from stepsolver.model.means.groups import Group, goes_by_means, groupings_of
 from stepsolver.model.sums import Pair, Sums
+from stepsolver.problem.dataset import Summary
 from stepsolver.writing.context import Context
-from stepsolver.writing.solving import of_a_line, solution
+from stepsolver.writing.solving import of_a_line, solution, where_they_meet, which_is_which
 from stepsolver.writing.transcript import Transcript
 from stepsolver.writing.transforming import TABULATED_TERMS, rounded
 
@@ -66,6 +67,16 @@ def blocks_of(context: Context, transcript: Transcript) -> Blocks:
             needs = [*map(model.estimate, model.owners)]
             found.append(Block([ss], needs, partial(_squared_residuals, context, model)))
     found += _normal_equations(context.model) if isinstance(context.model, Line) else []
+    if isinstance(problem := context.model.problem, Summary) and problem.lines:
+        line = context.line
+        found += [
+            Block([line.slope, line.inverse_slope], [], partial(which_is_which, line, problem)),
+            Block([*map(sums.mean, sums.columns)], [], partial(where_they_meet, line)),
+            *(
+                Block([a], [line.slope], partial(_alone, a))
+                for a in (line.intercept, line.inverse_intercept)
+            ),
+        ]
     return {step: block for block in found for step in block.steps}
 
 
@@ -86,6 +97,10 @@ def _normal_equations(line: Line) -> Iterator[Block]:
                 totals,
                 partial(of_a_line, line, x, y, slope, line.symbols[f"{scope}intercept"]),
             )
+
+
+def _alone(intercept: Quantity) -> list[Piece]:
+    return [pose("The same equation gives its intercept:"), Working([intercept])]
 
 
 def many_sums(context: Context, transcript: Transcript, pending: Sequence[Quantity]) -> Blocks:

@@ -17,12 +17,13 @@ from stepsolver.document.draft import (
     pose,
     say,
 )
-from stepsolver.engine.formula import Formula, add_up
+from stepsolver.engine.formula import Constant, Formula, Sum, add_up
 from stepsolver.engine.ledger import Column, Quantity
 from stepsolver.model.equation import Model
 from stepsolver.model.line import Line
 from stepsolver.model.normal import System
 from stepsolver.model.terms import Term
+from stepsolver.problem.dataset import StatedLine, Summary
 from stepsolver.writing.context import Context
 
 MOST_IN_FULL = 3  # terms for which every line of the elimination is printed
@@ -147,3 +148,40 @@ def of_a_line(line: Line, x: Column, y: Column, slope: Quantity, intercept: Form
         lead,
         Working([slope], "intermediate"),
     ]
+
+
+def as_stated(line: Line, stated: StatedLine) -> Relation:
+    parts = [(size, column) for size, column in ((stated.x, line.x), (stated.y, line.y)) if size]
+    terms = (
+        (1 if size > 0 else -1, column if abs(size) == 1 else Constant(abs(size)) @ column)
+        for size, column in parts
+    )
+    return Relation(Sum(tuple(terms)), Constant(stated.constant))
+
+
+def which_is_which(line: Line, problem: Summary) -> list[Piece]:
+    of_y, of_x = (
+        as_stated(line, each) for each in problem.lines[:: -1 if problem.is_swapped else 1]
+    )
+    slopes = line.slope, line.inverse_slope
+    return [
+        pose(
+            "Try {first} as the line of {y} on {x}, and {second} as the line of {x} on {y}. "
+            "Solving each for its own variable gives the slopes:",
+            first=of_y,
+            second=of_x,
+            x=line.x,
+            y=line.y,
+        ),
+        Working(slopes),
+        say(
+            "Their product is {square}, and it is not above 1, so that is the right way round. The "
+            "other way would give its reciprocal, which is impossible.",
+            square=line.symbols["r"] ** 2,
+        ),
+    ]
+
+
+def where_they_meet(line: Line) -> list[Piece]:
+    lead = pose("Both lines pass through the point of means, so solve them together.")
+    return [lead, Working([*map(line.sums.mean, line.sums.columns)])]

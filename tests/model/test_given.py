@@ -183,3 +183,34 @@ def test_a_point_on_a_stated_line(at):
         stepsolver.simple(given="slope=4,intercept=1", x="Dose (mg)", predict=at)["prediction"]
         == 6001
     )
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["5x - y = 22", "64x - 45y = 24"],
+        ["45Y + 24 = 64X", "x = y/5 + 4.4"],
+        ["2(y - 8) = 10(x - 6)", "y = 64x/45 - 8/15"],
+    ],
+)
+def test_two_lines_in_any_form_and_order(lines):
+    ask = ["find mean_x, mean_y", "find r, sy", "equation", "inverse"]
+    solution = stepsolver.simple(given={"lines": lines, "sx": 5}, ask=ask, course="india")
+    found = [solution[key] for key in ("mean_x", "mean_y", "slope", "inverse_slope", "r", "sy")]
+    assert found == pytest.approx([6, 8, 64 / 45, 1 / 5, 8 / 15, 40 / 3])
+    calculator.check(str(solution))
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (["x + y = 1", "x - 2y = 3"], "slope the same way"),
+        (["x + y = 1", "2x + 2y = 3"], "parallel"),
+        (["x + y = 1"], "both regression lines"),
+        (["x * y = 1", "x = y"], "not a straight line"),
+        (["x + z = 1", "x = y"], '"z" makes no sense'),
+    ],
+)
+def test_lines_that_cannot_be(lines, message):
+    with pytest.raises(stepsolver.OptionError, match=message):
+        stepsolver.simple(given={"lines": lines}, ask="find r")

@@ -198,7 +198,10 @@ def misreadings(
         stated = ((name, value) for name, value in problem.figures.items() if name not in ENDS)
         figures = {name.translate(swap).replace("yx", "xy"): value for name, value in stated}
         if method == "simple":
-            yield phrase("x and y swapped"), replace(problem, figures=figures, fractions={})
+            yield (
+                phrase("x and y swapped"),
+                replace(problem, figures=figures, formulas={}, lines=()),
+            )
         return
     for old in problem.predictors:
         if method == "simple" and isinstance(old, Numeric):

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from decimal import Decimal
 
-from stepsolver.engine.formula import Constant, Formula
+from stepsolver.engine.formula import Formula
 from stepsolver.engine.ledger import Quantity
 from stepsolver.engine.steps import Step
 from stepsolver.errors import DataError
@@ -70,10 +70,9 @@ class EquationFigures:
         return self.own.get(role) or (Step(role), model.symbols[role.replace("syy", "ss_total")])
 
     def _given(self, role: str, problem: Summary) -> Quantity:
-        if role not in problem.fractions:
+        if role not in problem.formulas:
             return self.model.ledger.given(*self._named(role), self.values[role])
-        top, bottom = map(Constant, problem.fractions[role])
-        return self.model.ledger.let(*self._named(role), top / bottom)
+        return self.model.ledger.let(*self._named(role), problem.formulas[role])
 
     def covers(self, role: Hashable) -> bool:
         return role in self.roles or role in OF_THE_DATA or role in self.model.sums.roles

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from stepsolver.engine.formula import Constant, Formula, Total
+from stepsolver.engine.formula import Formula, Total
 from stepsolver.engine.ledger import NOT_NEGATIVE, Bounds, Quantity
 from stepsolver.engine.steps import Step, Undefined
 from stepsolver.errors import DataError
@@ -33,6 +33,7 @@ UNDEFINED = {
     **dict.fromkeys(("t_slope", "f"), Undefined.PERFECT_FIT),
 }
 LINE = ("slope", "intercept")
+OF_TWO_LINES = (*LINE, "inverse_slope", "inverse_intercept", "mean_x", "mean_y")
 FOR_A_LINE = FIGURES[: FIGURES.index("r") + 1]
 ABOUT_0 = {"intercept": "", "se_intercept": "", "mean_x": "", "sxx": "sum_xx"}
 SLOPE_ERRORS = {
@@ -74,14 +75,14 @@ class LineFigures:
                     f"{option('route', stated_route)} needs {self.remedy(*rule.inputs)}."
                 )
         self.found = {role: self._stated(role, problem) for role in figures}
-        self.stated = list(self.found.values())
+        solved = OF_TWO_LINES if problem.lines else ()
+        self.stated = [figure for role, figure in self.found.items() if role not in solved]
 
     def _stated(self, role: str, problem: Summary) -> Quantity:
         ledger, step, name = self.line.ledger, self._step(role), self.name(role)
-        if role not in problem.fractions:
+        if role not in problem.formulas:
             return ledger.given(step, name, problem.figures[role])
-        top, bottom = map(Constant, problem.fractions[role])
-        return ledger.let(step, name, top / bottom)
+        return ledger.let(step, name, problem.formulas[role])
 
     def covers(self, role: Hashable) -> bool:
         return role in self.roles
@@ -161,7 +162,7 @@ class LineFigures:
             return replace(base, sub=role[:3], suffix=f"[{base.sub}]" if base.sub else "")
         for a in (x, y):
             if role in (f"mean_{a.key}", f"sum_{a.key}"):
-                return Total(a) if role == f"sum_{a.key}" else replace(symbol_of(a), accent="bar")
+                return Total(a) if role == f"sum_{a.key}" else sums.mean_name(a)
             if role == f"s{a.key}":
                 return sums.name("sd", a)
         if role == "syy" and symbols.has("ss_total") and self._has_only_sums_of_squares():

@@ -23,6 +23,7 @@ from stepsolver.model.terms import Term
 from stepsolver.problem.dataset import Summary, name_of
 from stepsolver.writing.equations import left_side, times
 from stepsolver.writing.sheet import Sheet
+from stepsolver.writing.solving import as_stated
 from stepsolver.writing.transforming import bases, meaning_of, stands_for
 
 MOST_IN_TITLE = 3
@@ -84,6 +85,10 @@ def given(sheet: Sheet) -> list[Piece]:
     if not sheet.model.figures:
         return []
     stated = [Relation(q, q.formula or Linear([(q, None)])) for q in sheet.model.figures.stated]
+    if isinstance(problem := sheet.model.problem, Summary) and problem.lines:
+        both = [as_stated(sheet.line, each) for each in problem.lines]
+        others: list[Piece] = [pose("We are given"), Working(stated)] if stated else []
+        return [pose("The two regression lines are"), Working(both), *others]
     if not sheet.is_line:
         model = sheet.model
         terms = [times(model.estimate_name(term), term.column) for term in model.terms]
