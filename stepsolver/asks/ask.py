@@ -57,6 +57,10 @@ class Ask(Struct, kw_only=True):
     def check(self, sheet: Sheet) -> None:
         """Refuse arguments that this problem cannot take. Nothing is worked."""
 
+    def is_of_means(self, sheet: Sheet) -> bool:
+        """Whether it is worked from groups' means, and not from the equation."""
+        return False
+
     def work(self, sheet: Sheet) -> Worked:
         raise NotImplementedError
 
@@ -65,6 +69,8 @@ class Ask(Struct, kw_only=True):
         options = sheet.options
         if self.level:
             options = replace(options, confidence=f"{self.level:f}")
+        if self.is_of_means(sheet):
+            options = replace(options, working=sheet.depth_at(len(sheet.model.variables)))
         with sheet.set_to(options, sheet.model.ledger.precision):
             self.check(sheet)
             worked = self._without_working(sheet) if sheet.depth == "none" else self.work(sheet)

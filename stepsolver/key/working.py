@@ -145,6 +145,8 @@ class _Worker:
             if options.follows_selection and not is_asked(paper.parts[0], "select"):
                 key.before = [parse("select", sheet).answer(sheet)]
             self._work_parts(key)
+            if _speaks_of_means(key):
+                key.opening[0] = opening.without_terms(sheet)
             intro, notices = _with_figures(key)
             key.opening[:0] = (pose("{text}", text=text) for text in intro)
         if is_usual:
@@ -208,6 +210,12 @@ class _Worker:
         if (precision := self._precision(course_for(part.options))) != key.precision:
             setting.append(pose("Give the answer to {places}.", places=opening.places(precision)))
         return WorkedPart(part, sheet, setting, [], [])
+
+
+def _speaks_of_means(key: Key) -> bool:
+    asked = (ask.is_of_means(part.sheet) for part in key.parts for ask in part.asks)
+    has_equation = any(line.step.role in ("coef", "slope") for line in key.sheet.transcript)
+    return any(asked) and not has_equation and not key.paper.options.show
 
 
 def _print_what_is_named(key: Key) -> None:

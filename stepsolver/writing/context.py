@@ -62,12 +62,13 @@ class Context:
     @property
     def depth(self) -> str:
         """How much working to print: full, output or none."""
+        return self.depth_at(len(self.full.terms))
+
+    def depth_at(self, size: int) -> str:
+        """For working that grows with that many terms, or variables."""
         depth = self.options.working
         if depth is None and self.words.is_paper:
-            is_large = (
-                len(self.full.terms) > MOST_TERMS_BY_HAND
-                or self.model.ledger.rows > MOST_ROWS_BY_HAND
-            )
+            is_large = size > MOST_TERMS_BY_HAND or self.model.ledger.rows > MOST_ROWS_BY_HAND
             is_output = is_large or self.words.hands_out_output
             depth = self.course.working or ("output" if is_output else "full")
         # Summary figures cannot be entered in a calculator, and by hand means without one.

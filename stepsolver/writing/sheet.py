@@ -17,6 +17,7 @@ from stepsolver.engine.formula import Formula, Total, leaves
 from stepsolver.engine.ledger import Column, Quantity
 from stepsolver.engine.rounding import Precision
 from stepsolver.model.fitting import Fitted
+from stepsolver.model.means.groups import groupings_of
 from stepsolver.model.roles import is_output
 from stepsolver.problem.dataset import Predictor
 from stepsolver.problem.options import Options
@@ -107,7 +108,8 @@ class Sheet(Context):
         lead: Sequence[Piece],
         detail: Detail,
     ) -> list[Piece]:
-        pieces, whole = self.transformed(), blocks.blocks_of(self, self.transcript)
+        whole = blocks.blocks_of(self, self.transcript)
+        pieces = [] if self._needs_only_y(wanted, whole) else self.transformed()
         pieces += self._recall(wanted, whole)
         whole |= blocks.many_sums(self, self.transcript, self._pending(wanted, whole))
         pending = self._pending(wanted, whole)
@@ -117,6 +119,13 @@ class Sheet(Context):
         # A mean that is written out stands for its total, which other lines use.
         pending.sort(key=lambda q: not (q in written_out and self.sums.kind_of(q) == "mean"))
         return pieces + self._lines(pending, targets, lead, detail, whole, written_out)
+
+    def _needs_only_y(self, wanted: Sequence[Quantity], whole: blocks.Blocks) -> bool:
+        """Groups' means take y as it stands, and none of the columns that code the groups."""
+        if not groupings_of(self.model) or self.model.y.formula:
+            return False
+        sums = (line for line in self._pending(wanted, whole) if self.sums.kind_of(line))
+        return all({*self.sums.roles[line.step.role][1]} <= {self.model.y} for line in sums)
 
     def _from_the_output(
         self,

@@ -217,7 +217,7 @@ def test_an_interaction_in_words_and_in_means():
     settings = {"x": ["Fuel", "Brand", "Fuel:Brand"], "ask": ["test Fuel:Brand", "plot means"]}
     key = prose(stepsolver.dummy(table, **settings))
     assert "that the effect of fuel on power depends on brand." in key
-    assert "| A | 6.5 | 3.5 | | B | 8.5 | 5 | | C | 4.5 | 7 |" in key
+    assert "| A | Q | ȳ₍₁,₂₎ | 2 | 7 | 3.5 |" in key
 
 
 @pytest.mark.parametrize(("last", "is_shared"), [(70.1, True), (40, False)])

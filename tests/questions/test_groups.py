@@ -152,3 +152,11 @@ def test_an_effect_where_another_variable_has_a_value(seed):
     at = fit.predict(pd.DataFrame({"Age": [4.5, 5.5] * 2, "FA": ["a0x", "a0x", "a1x", "a1x"]}))
     ours = [part["change"] for part in solved(frame, ["Age", "FA", "Age:FA"], asks, seed)]
     assert ours == pytest.approx([at[3] - at[2], at[1] - at[0], at[2] - at[0]])
+
+
+def test_a_two_way_design_is_worked_from_its_means_with_no_dummies():
+    frame, xs = design(2)
+    key = str(stepsolver.dummy(frame, x=xs, y="Y", ask=["groups", "anova"]))
+    assert "sum of squares between groups" in key
+    assert "dummy" not in key
+    assert "dummy" in str(stepsolver.dummy(frame, x=xs, y="Y", ask=["anova", "equation"]))

@@ -36,6 +36,9 @@ class GroupMeans(Ask):
     usage = "groups"
     needs, is_tabulated = (DATA, ITEMS_ALONE), True
 
+    def is_of_means(self, sheet: Sheet) -> bool:
+        return True
+
     def work(self, sheet: Sheet) -> Worked:
         model, items = sheet.model, items_of(sheet.model)
         groupings = [[item] for item in items] + ([items] if items[1:] else [])

@@ -57,6 +57,9 @@ class Pairs(Ask):
 
     item: Annotated[str, TermName()] = ""
 
+    def is_of_means(self, sheet: Sheet) -> bool:
+        return goes_by_means(sheet.model)
+
     def _variable(self, sheet: Sheet) -> Variable:
         choices = {each.name: each for each in _comparable(sheet)}
         name = (

@@ -36,6 +36,9 @@ class Anova(Ask):
     usage = "anova [at {level}]"
     is_tabulated = True
 
+    def is_of_means(self, sheet: Sheet) -> bool:
+        return goes_by_means(sheet.model)
+
     def work(self, sheet: Sheet) -> Worked:
         if goes_by_means(sheet.model):
             return analysis_of_means(sheet)

@@ -69,6 +69,9 @@ class MeanInterval(IntervalAsk):
 
     at: Point
 
+    def is_of_means(self, sheet: Sheet) -> bool:
+        return group_at(sheet.model, self.at) is not None
+
     def interval(self, sheet: Sheet) -> Worked:
         return _at_a_point(sheet, "ci", self.at)
 

@@ -194,6 +194,9 @@ class MainEffectTest(Ask):
 
     variable: Annotated[str, TermName()]
 
+    def is_of_means(self, sheet: Sheet) -> bool:
+        return goes_by_means(sheet.model)
+
     def work(self, sheet: Sheet) -> Worked:
         model, variable = sheet.model, sheet.variable_of(sheet.terms_called(self.variable)[0])
         if is_by_means := goes_by_means(model):

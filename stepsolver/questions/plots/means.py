@@ -35,6 +35,9 @@ class MeansPlot(Ask):
     )
     is_about_rows = is_tabulated = True
 
+    def is_of_means(self, sheet: Sheet) -> bool:
+        return True
+
     def work(self, sheet: Sheet) -> Worked:
         (along, *others), words = _items(sheet), sheet.words
         groups = groups_of(sheet.model, [along, *others]).values()

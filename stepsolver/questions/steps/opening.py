@@ -76,6 +76,13 @@ def letters(sheet: Sheet) -> Phrase:
     return said
 
 
+def without_terms(sheet: Sheet) -> Piece:
+    """For a key that speaks only of groups' means."""
+    meaning = stands_for(sheet, sheet.model.y, sheet.y)
+    said = phrase("Here {meanings}.", meanings=meaning) if meaning else ()
+    return paragraph(size(sheet), said, on_worksheet=True)
+
+
 def in_brief(sheet: Sheet) -> list[Piece]:
     said = paragraph(size(sheet), letters(sheet), on_worksheet=True)
     return [said, *remarks(sheet, with_unused=True)]
