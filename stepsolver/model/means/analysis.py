@@ -2,6 +2,8 @@
 
 from decimal import Decimal
 
+from msgspec.structs import replace
+
 from stepsolver.engine.formula import add_up
 from stepsolver.engine.ledger import NOT_NEGATIVE
 from stepsolver.engine.steps import Undefined
@@ -21,6 +23,8 @@ def take_means(model: Model) -> None:
             ),
         )
     sizes = [size_of(model, variable) for variable in model.variables]
+    for size, variable in zip(sizes, model.variables, strict=True):
+        size.name = replace(model.symbols["size"], sub=str(variable.number) if sizes[1:] else "")
     model.once(
         "df_residual",
         lambda: model.let("df_residual", add_up([model.df_total], sizes), verbatim=True),

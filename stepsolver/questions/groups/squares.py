@@ -31,7 +31,7 @@ def sums_of_squares(sheet: Sheet) -> list[Piece]:
     freedom = paragraph(
         phrase(
             "A factor's degrees of freedom, {k}, are one fewer than its categories.",
-            k=rows[0].size.name,
+            k=sheet.symbols["size"],
         ),
         phrase("An interaction's are the product of its factors'.") if is_crossed else (),
         phrase("That makes {counts}, and the error has the rest:", counts=counts),

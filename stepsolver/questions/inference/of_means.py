@@ -56,7 +56,7 @@ def analysis_of_means(sheet: Sheet) -> Worked:
     ]:
         lead = phrase("For {name}:", name=sheet.words.name(row.variable.name)) if rows[1:] else ()
         about = phrase("{f} is the ratio of the two mean squares.", f=row.f.name)
-        said = paragraph(lead, about if row is rows[0] else ())
+        said = paragraph(about if row is rows[0] else (), lead)
         pieces += sheet.work(row.ms, row.f, test.critical, row.p, lead=[said])
     pieces.append(_table(sheet, rows, tests))
     if not rows[1:]:
