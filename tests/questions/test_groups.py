@@ -160,3 +160,8 @@ def test_a_two_way_design_is_worked_from_its_means_with_no_dummies():
     assert "sum of squares between groups" in key
     assert "dummy" not in key
     assert "dummy" in str(stepsolver.dummy(frame, x=xs, y="Y", ask=["anova", "equation"]))
+
+
+def test_a_balanced_design_that_lacks_a_main_effect_is_not_called_unbalanced():
+    frame, _ = design(2)
+    assert "balanced" not in str(stepsolver.dummy(frame, x=["FA", "FA:FB"], y="Y", ask="anova"))

@@ -55,13 +55,17 @@ def goes_by_means(model: Model) -> bool:
             v.factors - {factor} not in present for v in model.variables for factor in v.factors
         ):
             return False
-        crossings = (
-            {item.name: item for item in (*items_in(a), *items_in(b))}
-            for a, b in combinations_with_replacement(model.variables, 2)
-        )
-        return all(_are_in_proportion([*items.values()]) for items in crossings if len(items) > 1)
+        return is_balanced(model)
 
     return model.once("goes by means", find)
+
+
+def is_balanced(model: Model) -> bool:
+    crossings = (
+        {item.name: item for item in (*items_in(a), *items_in(b))}
+        for a, b in combinations_with_replacement(model.variables, 2)
+    )
+    return all(_are_in_proportion([*items.values()]) for items in crossings if len(items) > 1)
 
 
 def _are_in_proportion(items: Sequence[Item]) -> bool:

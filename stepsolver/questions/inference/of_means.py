@@ -23,7 +23,7 @@ from stepsolver.document.maths import Mark
 from stepsolver.document.reasons import why
 from stepsolver.model.inference import Test, test_model
 from stepsolver.model.means.analysis import rows_of, take_means, test_of
-from stepsolver.model.means.groups import goes_by_means, items_in, items_of
+from stepsolver.model.means.groups import goes_by_means, is_balanced, items_in, items_of
 from stepsolver.model.subsets import Source
 from stepsolver.model.terms import Variable
 from stepsolver.questions.groups.squares import sums_of_squares
@@ -230,7 +230,7 @@ def adjusted(sheet: Sheet, rows: list[Source]) -> list[Piece]:
         "The design is not balanced, so means alone do not give the sums of squares, and we use "
         "the regression."
     )
-    is_unbalanced = items_of(sheet.model) and sheet.model.has_intercept
+    is_unbalanced = items_of(sheet.model) and not is_balanced(sheet.model)
     pieces: list[Piece] = [paragraph(unbalanced if is_unbalanced else (), said, on_worksheet=True)]
     pieces += notation(sheet, sheet.model)
     if any(len(variable.factors) > 1 for variable in sheet.model.variables):
