@@ -291,16 +291,21 @@ def _groups(
         for each in groups
     ]
     table = Results([*head, phrase("Rows"), phrase("Total"), phrase("Mean")], rows)
+    return [*first_mean(context, transcript, groups[0]), table]
+
+
+def first_mean(context: Context, transcript: Transcript, group: Group) -> list[Piece]:
+    """One group's mean is worked, and a table has the others."""
     if not transcript.is_new("a group's mean"):
-        return [table]
+        return []
     lead = phrase(
         "Count the rows in each group, and find their mean. For {first}:",
-        first=series(groups[0].cell),
+        first=series(group.cell),
     )
     is_balanced = context.model.variables[1:] and goes_by_means(context.model)
     balance = phrase("The design is balanced, so each item can be taken by itself.")
     opening = paragraph(balance if is_balanced else (), lead, on_worksheet=True)
-    return [opening, Working([groups[0].mean]), table]
+    return [opening, Working([group.mean])]
 
 
 def _squared_residuals(context: Context, model: Model) -> list[Piece]:

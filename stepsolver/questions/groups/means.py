@@ -6,7 +6,9 @@ from stepsolver.asks.ask import DATA, Ask, Need
 from stepsolver.document.draft import (
     Inline,
     Phrase,
+    Piece,
     Results,
+    Rounded,
     capitalized,
     paragraph,
     phrase,
@@ -16,6 +18,7 @@ from stepsolver.document.draft import (
 from stepsolver.model.means.groups import Group, effect_of, groups_of, items_of, spread_of
 from stepsolver.problem.dataset import Item
 from stepsolver.writing.answers import Answer, Figure
+from stepsolver.writing.blocks import first_mean
 from stepsolver.writing.sheet import Sheet
 from stepsolver.writing.worked import Worked
 
@@ -44,7 +47,7 @@ class GroupMeans(Ask):
         groupings = [[item] for item in items] + ([items] if items[1:] else [])
         tables = [[*groups_of(model, each).values()] for each in groupings]
         first, mean = tables[0][0], sheet.sums.mean(model.y)
-        pieces = sheet.prepare(*(group.mean for table in tables for group in table))
+        pieces = _means(sheet, [group for table in tables for group in table])
         lead = pose(
             "A group's standard deviation comes from its own totals. For {first}:",
             first=first.cell[0],
@@ -77,19 +80,33 @@ class GroupMeans(Ask):
         return Worked(prompt, pieces, [paragraph(*said)], answers)
 
 
+def _means(sheet: Sheet, groups: list[Group]) -> list[Piece]:
+    """By hand, only the first: the tables of the answer have the others."""
+    if sheet.depth != "full":
+        return sheet.prepare(*(group.mean for group in groups))
+    pieces = sheet.transformed() if sheet.model.y.formula else []
+    sheet.transcript.add(q for each in groups for q in (each.size, each.total, each.mean))
+    return pieces + first_mean(sheet, sheet.transcript, groups[0])
+
+
 def _table(sheet: Sheet, items: list[Item], groups: list[Group]) -> Results:
-    model, has_effects = sheet.model, not items[1:]
-    head: list[Inline | Phrase] = [capitalized(sheet.words.name(item.name)) for item in items]
-    head += [phrase("Rows"), phrase("Mean"), phrase("Standard deviation")]
-    rows: list[list[Inline | Phrase]] = [
-        [
-            *group.cell,
-            *(group.size, group.mean, spread_of(model, group)),
-            *([effect_of(model, group)] if has_effects else []),
-        ]
-        for group in groups
+    model, by_hand = sheet.model, sheet.depth == "full"
+    columns: list[tuple[Phrase, list[Inline | Phrase]]] = [
+        (capitalized(sheet.words.name(item.name)), [each.cell[k] for each in groups])
+        for k, item in enumerate(items)
     ]
-    return Results([*head, *([phrase("Effect")] if has_effects else [])], rows)
+    if by_hand:
+        columns.append(((), [each.mean.name for each in groups]))
+    columns.append((phrase("Rows"), [each.size for each in groups]))
+    if by_hand:
+        columns.append((phrase("Total"), [each.total for each in groups]))
+    means = (Rounded(each.mean, "carried") if by_hand else each.mean for each in groups)
+    columns.append((phrase("Mean"), [*means]))
+    columns.append((phrase("Standard deviation"), [spread_of(model, each) for each in groups]))
+    if not items[1:]:
+        columns.append((phrase("Effect"), [effect_of(model, each) for each in groups]))
+    head, cells = zip(*columns, strict=True)
+    return Results([*head], [[*row] for row in zip(*cells, strict=True)])
 
 
 def _extremes(sheet: Sheet, item: Item, groups: list[Group]) -> Phrase:
