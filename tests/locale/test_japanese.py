@@ -1,3 +1,4 @@
+import ast
 import gettext
 import io
 import json
@@ -220,3 +221,11 @@ def test_quantification_gives_the_multiple_correlation(cli):
     assert "重相関係数Rは0.782である" in cli.key("dummy", "grades.csv", *JA)  # √(558.6 / 913.6)
     found = cli.json("dummy", "grades.csv", "--ask", "find multiple_r")["parts"][0]["answers"]
     assert found == {"multiple_r": pytest.approx((558.6 / 913.6) ** 0.5)}
+
+
+def test_no_message_hides_from_extraction_inside_another():
+    trees = (ast.parse(path.read_text("utf-8")) for path in ROOT.glob("stepsolver/**/*.py"))
+    calls = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call))
+    firsts = (call.args[0] for call in calls if getattr(call.func, "id", "") in KEYWORDS)
+    messages = {each.value for each in firsts if isinstance(each, ast.Constant)}
+    assert messages <= {message.id for message in catalogue("ja") if message.id}

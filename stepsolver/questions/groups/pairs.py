@@ -201,10 +201,11 @@ def _finding(sheet: Sheet, found: list[Comparison]) -> Piece:
             **slots,
         )
     pairs = ((c.second, c.first)[:: 1 if c.difference.number.fraction > 0 else -1] for c in real)
+    each = clauses(phrase("higher for {high} than for {low}", high=a, low=b) for a, b in pairs)
     said = phrase(
         "At the {level} level, {mean} is {each}.",
         mean=sheet.words.mean(sheet.y),
-        each=clauses(phrase("higher for {high} than for {low}", high=a, low=b) for a, b in pairs),
+        each=each,
         **slots,
     )
     rest = phrase("No other pair differs significantly.") if len(real) < len(found) else ()
