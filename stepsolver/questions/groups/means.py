@@ -54,7 +54,7 @@ class GroupMeans(Ask):
         )
         pieces += sheet.work(*sheet.unshown(spread_of(model, first)), lead=[lead])
         lead = pose("A category's effect is its mean less the grand mean:")
-        pieces += sheet.work(effect_of(model, first), lead=[lead])
+        pieces += sheet.work(mean, effect_of(model, first), lead=[lead])
         answers: list[Answer] = []
         for own, groups in zip(groupings, tables, strict=True):
             pieces.append(_table(sheet, own, groups))

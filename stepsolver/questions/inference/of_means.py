@@ -51,13 +51,12 @@ def analysis_of_means(sheet: Sheet) -> Worked:
         xs=sheet.sources,
         level=sheet.significance,
     )
-    for row, test in [*zip(rows, tests, strict=True)][
-        : MOST_WORKED if len(rows) <= MOST_WORKED else 1
-    ]:
-        lead = phrase("For {name}:", name=sheet.words.name(row.variable.name)) if rows[1:] else ()
-        about = phrase("{f} is the ratio of the two mean squares.", f=row.f.name)
-        said = paragraph(about if row is rows[0] else (), lead)
-        pieces += sheet.work(row.ms, row.f, test.critical, row.p, lead=[said])
+    first = rows[0]
+    about = phrase("{f} is the ratio of the two mean squares.", f=first.f.name)
+    lead = phrase("For {name}:", name=sheet.words.name(first.variable.name)) if rows[1:] else ()
+    pieces += sheet.work(
+        first.ms, first.f, tests[0].critical, first.p, lead=[paragraph(about, lead)]
+    )
     pieces.append(_table(sheet, rows, tests))
     if not rows[1:]:
         worked = concluded(sheet, tests[0], pieces, _claim(sheet, rows[0].variable))
