@@ -167,6 +167,8 @@ def _answers(worked: Worked, sheet: Sheet, precision: Precision, part: str) -> I
 
 def label_of(asked: Asked) -> Phrase:
     """What to call it beside its part's letter."""
+    if asked.answer.caption and asked.step and asked.step.step.term:
+        return asked.answer.caption
     if isinstance(asked.value, Decision):
         return phrase("decision")
     if isinstance(asked.value, frozenset):
@@ -246,7 +248,8 @@ def caption(asked: Asked) -> Phrase:
         name = phrase("{name} when {at}", name=name, at=words.where(at))
     elif (
         step.step.term
-        and role not in ("coef", "se", "r", "group_mean", "effect")
+        and not asked.answer.caption
+        and role not in ("coef", "se", "r")
         and len(sheet.full.terms) > 1
     ):
         term = next((words.term(t) for t in sheet.full.terms if t.label == step.step.term), None)

@@ -9,6 +9,7 @@ from stepsolver.document.draft import (
     Phrase,
     Piece,
     Results,
+    Slots,
     clauses,
     paragraph,
     phrase,
@@ -108,7 +109,7 @@ class Pairs(Ask):
             mean=sheet.words.mean(sheet.y),
             level=sheet.significance,
         )
-        answers = [answer for each in found for answer in _answers(each)]
+        answers = [answer for each in found for answer in _answers(sheet, each)]
         return Worked(prompt, [*pieces, _table(sheet, found)], [_finding(sheet, found)], answers)
 
 
@@ -158,15 +159,22 @@ class BonferroniPairs(Pairs):
         return phrase("Bonferroni's method"), about
 
 
-def _answers(found: Comparison) -> list[Answer]:
+def _answers(sheet: Sheet, found: Comparison) -> list[Answer]:
     pair, test = f"{found.first},{found.second}", found.test
     rejects = test.rejects if test.p.defined else None
+    name = phrase("{second} less {first}", second=found.second, first=found.first)
+    slots: Slots = {"name": name, "level": sheet.confidence}
+    low = phrase("the lower end of the {level} interval for {name}", **slots)
+    high = phrase("the upper end of the {level} interval for {name}", **slots)
+    decision = phrase("the decision for {name}", name=name)
     return [
-        Figure(f"diff:{pair}", found.difference, caption=phrase("the difference")),
-        Figure(f"low:{pair}", found.interval.low),
-        Figure(f"high:{pair}", found.interval.high),
+        Figure(f"diff:{pair}", found.difference, caption=name),
+        Figure(f"low:{pair}", found.interval.low, caption=low),
+        Figure(f"high:{pair}", found.interval.high, caption=high),
         Figure(f"p:{pair}", test.p, is_marked=False),
-        Decision(f"reject:{pair}", rejects, test.statistic, test.p, test.critical),
+        Decision(
+            f"reject:{pair}", rejects, test.statistic, test.p, test.critical, caption=decision
+        ),
     ]
 
 
