@@ -4,8 +4,10 @@ import json
 import random
 import re
 from itertools import combinations, product
+from pathlib import Path
 
 import calculator
+import cloze
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
@@ -165,3 +167,23 @@ def test_a_two_way_design_is_worked_from_its_means_with_no_dummies():
 def test_a_balanced_design_that_lacks_a_main_effect_is_not_called_unbalanced():
     frame, _ = design(2)
     assert "balanced" not in str(stepsolver.dummy(frame, x=["FA", "FA:FB"], y="Y", ask="anova"))
+
+
+def test_a_quiz_on_groups_has_each_versions_figures_and_marks(cli):
+    call = "assignment", "loaves.toml", "--versions", 2, "--seed", 3, "-o"
+    cli.key(*call, "out")
+    cli.key(*call, "quiz.xml")
+    for number, question in enumerate(cloze.questions(Path("quiz.xml").read_bytes()), 1):
+        frame = pd.read_csv(f"out/v0{number}-data.csv")
+        groups = [own.iloc[:, 1] for _, own in frame.groupby("Flour", sort=False)]
+        f, low = (
+            stats.f_oneway(*groups).statistic,
+            stats.tukey_hsd(*groups).confidence_interval()[0],
+        )
+        wanted = {"for White:": groups[0].mean(), "statistic": f, "share": 100 * f / (f + 6)}
+        wanted["lower end of the 95% interval for Rye less White"] = low[2, 0]
+        for words, value in wanted.items():
+            gap = next(gap for gap in cloze.gaps(question) if words in gap.label)
+            assert gap.grade(f"{value:.3f}")[0]
+    students = cli.json(*call[:2], "--check", "out/answers.csv", "--folder", "out")["students"]
+    assert [each["score"] for each in students] == [each["out_of"] for each in students]

@@ -7,7 +7,9 @@ from pathlib import Path
 import cloze
 import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 from scipy import stats
+from statsmodels.stats.anova import anova_lm
 
 TEA = "assignment", "tea.toml"
 CHECK = "--check", "responses.csv", "--folder", "out"
@@ -158,3 +160,13 @@ def test_every_released_quiz_still_marks(cli, count, ask):
     report([""], [["1"] * count], head=[each for each in HEAD if each != "Question 1"])
     (student,) = cli.json("simple", "data.csv", "--ask", ask, *CHECK[:2])["students"]
     assert [each["given"] for each in student["answers"]] == ["1"] * count
+
+
+def test_a_released_quiz_on_a_balanced_design_still_marks(cli):
+    """It had gaps for the whole equation's F and p, before each factor's."""
+    Path("own.csv").write_text("A,B,Y\nu,p,1\nu,q,4\nv,p,3\nv,q,8\nu,p,2\nu,q,4\nv,p,5\nv,q,9\n")
+    table = anova_lm(smf.ols("Y ~ A + B", pd.read_csv("own.csv")).fit())
+    figures = [f"{table.loc[x, column]:.3g}" for x in "AB" for column in ("F", "PR(>F)")]
+    report([""], [["1", "1", *figures]], head=[each for each in HEAD if each != "Question 1"])
+    (student,) = cli.json("dummy", "own.csv", "--ask", "anova", *CHECK[:2])["students"]
+    assert student["score"] == student["out_of"] == 1
