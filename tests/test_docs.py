@@ -7,8 +7,12 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
+import numpy as np
+import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 from conftest import ROOT, SAMPLES
+from scipy import stats
 
 from stepsolver.asks import catalog
 
@@ -61,3 +65,16 @@ def test_the_example_assignment_and_course(cli):
             Path(f"{name}{number or ''}.toml").write_text(text, "utf-8")
     assert "prefer the equation with" in cli.prose("assignment", "assignments1.toml")
     assert "Total: 7 marks" in cli.key("assignment", "assignments.toml", "--course", "courses.toml")
+
+
+def test_the_recipes(cli):
+    flats, line = pd.read_csv("flats.csv"), stats.linregress(*pd.read_csv("data.csv").values.T)
+    bend, rise, _ = np.polyfit(range(1, 7), [12, 19, 23, 24, 22, 17], 2)
+    fewer, more = (smf.ols(f"Price ~ {xs}", flats).fit().ssr for xs in ("Area", "Area + Age"))
+    gap = np.polyfit([1, 4, 8], [12 - 22, 26 - 29, 47 - 36], 1)
+    wanted = [-rise / (2 * bend), fewer - more, -gap[1] / gap[0], (line.slope / line.stderr) ** 2]
+    wanted.append(stats.t.isf(0.005, 8) * line.stderr)
+    for text, value in zip(blocks(ROOT / "docs" / "formulas.md", "toml"), wanted, strict=True):
+        Path("recipe.toml").write_text(text, "utf-8")
+        answers = cli.json("assignment", "recipe.toml")["parts"][-1]["answers"]
+        assert [*answers.values()] == pytest.approx([value] * len(answers))
