@@ -165,9 +165,14 @@ def _answers(worked: Worked, sheet: Sheet, precision: Precision, part: str) -> I
         yield asked
 
 
+def _says_whose(answer: Answer) -> bool:
+    """As the caption of `mean:A` does."""
+    return bool(answer.caption) and ":" in answer.name
+
+
 def label_of(asked: Asked) -> Phrase:
     """What to call it beside its part's letter."""
-    if asked.answer.caption and asked.step and asked.step.step.term:
+    if _says_whose(asked.answer):
         return asked.answer.caption
     if isinstance(asked.value, Decision):
         return phrase("decision")
@@ -248,7 +253,7 @@ def caption(asked: Asked) -> Phrase:
         name = phrase("{name} when {at}", name=name, at=words.where(at))
     elif (
         step.step.term
-        and not asked.answer.caption
+        and not _says_whose(asked.answer)
         and role not in ("coef", "se", "r")
         and len(sheet.full.terms) > 1
     ):

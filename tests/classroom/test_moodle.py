@@ -188,3 +188,8 @@ def test_durbin_and_watsons_decision_has_three_choices(cli):
     Path("class.csv").write_text('student,(a)\nA,"DW = 1.1, inconclusive"\nB,"DW = 1.1, reject"\n')
     students = cli.json(*call, "--check", "class.csv")["students"]
     assert [each["answers"][1]["verdict"] for each in students] == ["follow-through", "wrong"]
+
+
+def test_a_gap_says_which_term_it_is_for(cli):
+    text = cli.key("multiple", "flats.csv", "--ask", "test Area", "--format", "moodle")
+    assert re.search(r"the statistic \S+ for area", text)
