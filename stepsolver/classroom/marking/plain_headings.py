@@ -4,15 +4,17 @@ import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 
-from stepsolver.classroom.marking.names import loose_names, symbols, term_names, term_of
-from stepsolver.classroom.marking.vocabulary import (
+from stepsolver.asks.vocabulary import (
     EQUATION,
+    OWN_RANK,
     PREDICTION,
     WORDS,
     Concept,
     as_words,
     concepts_in,
+    is_of_something_else,
 )
+from stepsolver.classroom.marking.names import loose_names, symbols, term_names, term_of
 from stepsolver.classroom.tasks import Asked, point_of
 from stepsolver.document.flat import spellings
 from stepsolver.model.terms import INTERCEPT
@@ -24,7 +26,6 @@ Reading = tuple[Asked, ...]  # what one column holds
 LINE_FORM = re.compile(r"\S+ ?= ?[^\W\d]\w* ?\+ ?[^\W\d]\w*")  # as in y = a + bx
 FIGURE = re.compile(r"(?<![a-z\d_.^])[-−]?\d+(?:[.,]\d+)?(?![\d.]*\s*%)")
 ENDS = {"low": r"lower|下限", "high": r"upper|上限"}
-OWN_RANK = 4  # of what a question calls its answer: after a p-value, and before r
 OF_A_COEFFICIENT = ("se", "t", "p", "margin", "statistic", "decision", "ci")
 
 
@@ -53,6 +54,11 @@ class PlainHeading:
             roles.setdefault(asked.phrases, []).append(re.escape(asked.role))
         own = [Concept(words, OWN_RANK, words, "|".join(each)) for words, each in roles.items()]
         self.concepts, self.rest = concepts_in(rest, own)
+        if is_of_something_else(rest, own):
+            self.concepts = [
+                Concept("other", 0, ""),
+                *(c for c in self.concepts if c.name == WORDS),
+            ]
         self.ideas = {concept.name for concept in self.concepts}
         self.figures = {
             Decimal(

@@ -14,6 +14,7 @@ class Concept(NamedTuple):
 
 SUM = r"sums? of (?:the )?squares?"
 FREEDOM = r"(?:degrees? of freedom|d\.?f\.?)"
+OWN_RANK = 4  # of what a question calls its answer: after a p-value, and before r
 WORDS, EQUATION, PREDICTION = "words", "equation", "prediction"
 # Each takes its words out of the question, so the longer wordings come first.
 CONCEPTS = [
@@ -134,21 +135,24 @@ def as_words(pattern: str) -> str:
 
 def concepts_in(text: str, own: Sequence[Concept] = ()) -> tuple[list[Concept], str]:
     """What folded text names, in its own order, and the text that is left. `own` come first."""
+    found, rest = _placed(text, own)
+    return [concept for _, concept in found], rest
+
+
+def _placed(text: str, own: Sequence[Concept]) -> tuple[list[tuple[int, Concept]], str]:
     found: list[tuple[int, Concept]] = []
     for concept in (*own, *CONCEPTS):
         pattern = re.compile(as_words(concept.words))
         if match := pattern.search(text):
             found.append((match.start(), concept))
             text = pattern.sub(lambda each: " " * len(each[0]), text)
-    for start, concept in found:
-        owner = OF_WHAT.search(text[:start])
-        if (
-            owner
-            and concept.name in ("slope", "intercept", "coefficient", "r")
-            and owner[1] not in HARMLESS.split()
-        ):
-            return [
-                Concept("other", 0, ""),
-                *(each for _, each in found if each.name == WORDS),
-            ], text
-    return [concept for _, concept in sorted(found)], text
+    return sorted(found), text
+
+
+def is_of_something_else(text: str, own: Sequence[Concept] = ()) -> bool:
+    found, rest = _placed(text, own)
+    owned = (
+        start for start, each in found if each.name in ("slope", "intercept", "coefficient", "r")
+    )
+    owners = (OF_WHAT.search(rest[:start]) for start in owned)
+    return any(owner and owner[1] not in HARMLESS.split() for owner in owners)
