@@ -1,0 +1,1 @@
+"""From a homework as plain text to the assignment file that sets it."""

@@ -1,0 +1,223 @@
+"""The layout of a homework: its title, its story, its tables and its lowest-level questions."""
+
+import re
+import textwrap
+from decimal import Decimal
+
+from msgspec import Struct
+
+from stepsolver.asks.cues import is_request
+from stepsolver.homework.labels import Label, labels_at, without_marks
+from stepsolver.homework.tables import RULE, tables_in
+from stepsolver.problem.paper import part_label
+from stepsolver.support.grammar import WIDE
+
+# What is printed around a paper, and has no place in its assignment.
+FURNITURE = (
+    r"(?i)\b(name|date|period|class|partners?|section|block|score|id)\s*[:：]?\s*_{2,}[_/ ]*"
+    r"|^(name|date|period|氏名|名前)\s*[:：]\s*$|\b(max(imum|\.)?|total) (marks?|points)\W{1,3}\d+"
+    r"|^\W*total\b(?: for [\w ]{1,20})?(?:\W|is)*_*/?\d+ ?(marks?|points|pts)?\W*$"
+    r"|^\W*(turn over|page \d+( of \d+)?|end of [\w ]{1,20}|questions?)\W*$|_{5,}"
+)
+ENDED = r"[.?!。？][\"”’)]?$"
+LONGEST_HEADING = 100
+MOST_SKIPPED = 2  # labels
+
+
+class Question(Struct):
+    label: str
+    text: list[str]  # paragraphs
+    marks: Decimal | None
+    intro: list[str]
+    stems: list[str]  # the words of the questions that it is a sub-part of
+    tables_before: int
+
+
+class Outline(Struct):
+    title: str
+    story: list[str]
+    tables: list[str]
+    questions: list[Question]
+
+
+class _Node(Struct):
+    label: Label | None
+    tables_before: int = 0
+    text: list[str] = []
+    marks: Decimal | None = None
+    children: list["_Node"] = []
+    after: list[str] = []  # story that follows it
+
+
+def outline_of(text: str) -> Outline:
+    lines = [_plain(line) for line in text.splitlines()]
+    spans = {span.start: span for span in tables_in(lines)}
+    tables = [textwrap.dedent("\n".join(lines[s.start : s.stop])) for s in spans.values()]
+    inside = {k for span in spans.values() for k in span}
+    # None stands for a table.
+    flow = [None if k in spans else "" if k in inside else line for k, line in enumerate(lines)]
+    root = _Reader(flow, takes_bullets=False).root
+    if not _has_requests(root):
+        root = _Reader(flow, takes_bullets=True).root
+    if not _has_requests(root):
+        root = _by_paragraphs(root)
+    is_heading = bool(root.text) and _is_heading(root.text[0])
+    title = root.text.pop(0) if is_heading else ""
+    story = [*root.text]
+    while len(root.children) == 1 and root.children[0].children:
+        root = root.children[0]
+        story += root.text
+    questions = list[Question]()
+    left = _gather(root.children, "", [], [], questions)
+    if questions:
+        questions[-1].text += left
+    return Outline(title, story, tables, _with_distinct_labels(questions))
+
+
+def _plain(line: str) -> str:
+    """Without Markdown's emphasis, or what cannot be printed."""
+    line = "".join(c if c.isprintable() or c == "\t" else " " * c.isspace() for c in line)
+    line = re.sub(r"^\s*(#{1,6}|>) |\*\*|`+", "", line.rstrip())
+    return re.sub(r"(?<![\w*])([*_])(?=[^\s*_])([^*_]{1,200})(?<=\S)\1(?![\w*])", r"\2", line)
+
+
+def _is_heading(line: str) -> bool:
+    return len(line) <= LONGEST_HEADING and not re.search(r"[.,:。：]$", line)
+
+
+def _has_requests(root: _Node) -> bool:
+    return bool(root.children[1:]) or any(
+        each.children or any(map(is_request, each.text)) for each in root.children
+    )
+
+
+class _Reader:
+    """Puts each line under the question that it belongs to."""
+
+    def __init__(self, flow: list[str | None], takes_bullets: bool) -> None:
+        self.root = _Node(None)
+        self.open, self.tables, self.takes_bullets = [self.root], 0, takes_bullets
+        self.last, self.is_closed = "", False  # by its marks, so that what follows is story
+        lines = [re.sub(FURNITURE, "", (line or "").strip()).strip() for line in flow]
+        for number, (typed, line) in enumerate(zip(flow, lines, strict=True)):
+            self.tables += typed is None
+            if re.fullmatch(rf"\W*|{RULE}", line):
+                self.last = ""
+            else:
+                self._add(line, lines[number + 1 : number + 12])
+
+    def _add(self, line: str, following: list[str]) -> None:
+        is_new = False
+        while found := self._label(line, following, is_inner=is_new):
+            depth, label, line = found
+            node = _Node(label, self.tables)
+            del self.open[depth:]
+            self.open[-1].children.append(node)
+            self.open.append(node)
+            self.last, self.is_closed, is_new = "", False, True
+        node = self.open[-1]
+        words, marks, is_last = without_marks(line) if node.label else (line, None, False)
+        if words:
+            self._continue(node, words)
+        if marks is not None:
+            node.marks = (node.marks or 0) + marks
+            self.is_closed = is_last and bool(node.text)
+        self.last = "" if self.is_closed and marks is not None else words
+
+    def _continue(self, node: _Node, words: str) -> None:
+        is_heading = node is self.root and len(node.text) < 4 and self._is_a_line_alone(words)
+        is_story = bool(node.label and node.text) and not is_request(words)
+        has_asked = any(map(is_request, node.text))
+        if self.last and not is_heading:
+            paragraphs = node.after or node.text
+            joint = "" if re.search(f"{WIDE}$", self.last) else " "
+            paragraphs[-1] += joint + words
+        elif node.after or (is_story and (has_asked or self.is_closed)):
+            node.after.append(words)
+        else:
+            node.text.append(words)
+
+    def _is_a_line_alone(self, below: str) -> bool:
+        """Whether the last line was a heading, and not a sentence that the page has wrapped."""
+        is_wrapped = len(self.last) > 60 or re.search(
+            r"(\b(of|the|a|and|in|at|by)|[にをはがのとで、])$", self.last
+        )
+        is_first = self.root.text[-1:] == [self.last]
+        return is_first and _is_heading(self.last) and not (is_wrapped or below[0].islower())
+
+    def _label(
+        self, line: str, following: list[str], is_inner: bool
+    ) -> tuple[int, Label, str] | None:
+        """A label counts only in its turn, since a wrapped line may start with "(a)" too."""
+        if re.search(r"(?i)\b(parts?|questions?|in|from)$", self.last):
+            return None
+        readings = [*labels_at(line)]
+        if any(re.match(r"[(\[]?ii\b", each) for each in following):
+            readings = [each for each in readings if each[0].style[3:8] == "roman"] or readings
+        styles = [node.label.style if node.label else "" for node in self.open]
+        is_apart = not self.last or re.search(ENDED, self.last)
+        for label, rest in readings:
+            if label.style in styles and not is_inner:
+                depth = styles.index(label.style)
+                before = self.open[depth].label
+                assert before is not None
+                step = label.place - before.place if label.name else 1
+                is_marks = not rest and without_marks(line)[1] is not None and self.last
+                if not is_marks and (step == 1 or (is_apart and rest and 0 < step <= MOST_SKIPPED)):
+                    return depth, label, rest
+        for label, rest in readings:
+            if label.style not in styles and self._may_open(label, rest, bool(is_apart)):
+                dotted = [
+                    k for k, style in enumerate(styles) if style[:2] == label.style[:2] == "do"
+                ]
+                return (dotted or [len(self.open)])[0], label, rest
+        return None
+
+    def _may_open(self, label: Label, rest: str, is_apart: bool) -> bool:
+        if not label.name:
+            return self.takes_bullets and len(self.open) == 1
+        is_top = len(self.open) == 1
+        if label.style.startswith("ba") and label.name.isdigit():
+            return is_top and (not self.root.text[2:]) and is_apart
+        if not rest and label.style.startswith("br") and label.name.isdigit():
+            return False  # marks, on a line of their own
+        return label.place == 1 or (is_top and label.name.isdigit() and is_apart)
+
+
+def _by_paragraphs(root: _Node) -> _Node:
+    """With no labels, each paragraph that asks something is a question."""
+    top = _Node(None)
+    paragraphs = [*root.text, *(p for each in root.children for p in (*each.text, *each.after))]
+    for paragraph in paragraphs:
+        last = re.split(r"(?<=[.?!]) (?=[A-Z])", without_marks(paragraph)[0])
+        if is_request(last[-1]) and (top.text or len(paragraphs) == 1):
+            words, marks, _ = without_marks(paragraph)
+            top.children.append(_Node(Label("", 0, ""), 1, [words], marks))
+        else:
+            (top.children[-1].after if top.children else top.text).append(paragraph)
+    return top
+
+
+def _gather(
+    nodes: list[_Node], stem: str, stems: list[str], intro: list[str], found: list[Question]
+) -> list[str]:
+    """Returns the story that no question has followed yet."""
+    for node in nodes:
+        assert node.label is not None
+        name = node.label.name
+        label = f"{stem}({name})" if stem and name and "." not in name else name
+        if node.children:
+            own = [*node.text, *node.after]
+            intro = _gather(node.children, label, [*stems, *own], [*intro, *own], found)
+        elif node.text:
+            found.append(Question(label, node.text, node.marks, intro, stems, node.tables_before))
+            intro = node.after
+    return intro
+
+
+def _with_distinct_labels(questions: list[Question]) -> list[Question]:
+    labels = {question.label for question in questions}
+    if len(labels - {""}) < len(questions) or any(len(label) > 20 for label in labels):
+        for place, question in enumerate(questions):
+            question.label = part_label(place)
+    return questions

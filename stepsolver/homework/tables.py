@@ -1,0 +1,69 @@
+"""Which lines of a text are its tables. The reader makes sense of them afterwards."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+NUMBER = r"[-−–+(]?[$£€¥₹]?\d[\d,.]*%?\)?,?|[-−–]?\.\d+|<\.?\d[\d.e-]*|-?[\d.]+[eE][-+]?\d+"
+RULE = r"[-=_|+:\s─]{3,}"
+DELIMITER = r"\t|\||;|,(?! )|\S  +\S"
+QUESTION = (
+    r"(?i)\s*(?:(?:\(\w{1,4}\)|\w{1,4}[.)])\s+[a-z]"
+    r"|(?:question|problem|part|task|q)\.? ?\d+\s*(?:[.:(\[]|$))"
+)
+LONGEST_ROW = 2000  # characters
+FEWEST_ROWS = 3
+FEWEST_ACROSS = 4  # the numbers of a row that lies sideways
+
+
+def cells_of(line: str) -> list[str]:
+    separator = r"[\s|;]+" if re.search(r"[\t|;]|\d \S", line.strip()) else r"[\s,]+"
+    return [cell for cell in re.split(separator, line) if cell]
+
+
+def _numbers_in(line: str) -> int:
+    return sum(bool(re.fullmatch(NUMBER, cell)) for cell in cells_of(line))
+
+
+def _is_row(line: str) -> bool:
+    if len(line) > LONGEST_ROW or re.search(r"=|[a-z)]{2}[.?]\s*([(\[]|$)", line):
+        return False
+    cells, numbers = cells_of(line), _numbers_in(line)
+    if re.match(QUESTION, line):
+        return False
+    words = len(cells) - numbers
+    most = 4 if re.search(DELIMITER, line.strip()) else 2
+    return numbers > 0 and len(cells) > 1 and words <= (8 if numbers >= FEWEST_ACROSS else most)
+
+
+def _is_header(line: str, below: str) -> bool:
+    """Of an upright table, or the row of names above one that lies sideways."""
+    if re.search(r"[.?!:：。]\s*$", line) and not re.search(DELIMITER, line.strip()):
+        return False
+    cells, beneath = cells_of(line), cells_of(below)
+    if _numbers_in(below) >= FEWEST_ACROSS and _numbers_in(line) < 2 < len(beneath) - len(cells):
+        return False
+    return 1 < len(cells) <= 6 * len(beneath)
+
+
+def tables_in(lines: Sequence[str]) -> Iterator[range]:
+    """The lines of each. Rules, and single blank lines, may stand between its rows."""
+    filled = [k for k, line in enumerate(lines) if line.strip() and not re.fullmatch(RULE, line)]
+    place = 0
+    while place < len(filled):
+        end = place
+        while end < len(filled) and _is_row(lines[filled[end]]):
+            end += 1
+            if end < len(filled) and _changes_shape(lines, filled[end - 1], filled[end]):
+                break
+        rows = [lines[k] for k in filled[place:end]]
+        is_sideways = len(rows) > 1 and all(_numbers_in(row) >= FEWEST_ACROSS for row in rows[1:])
+        has_header = bool(place and rows) and _is_header(lines[filled[place - 1]], rows[0])
+        is_small = len(rows) == 2 and has_header and min(map(_numbers_in, rows)) > 1
+        if len(rows) >= FEWEST_ROWS or is_sideways or is_small:
+            yield range(filled[place - has_header], filled[end - 1] + 1)
+        place = max(end, place + 1)
+
+
+def _changes_shape(lines: Sequence[str], above: int, below: int) -> bool:
+    is_apart = any(not line.strip() for line in lines[above:below])
+    return is_apart and _numbers_in(lines[above]) != _numbers_in(lines[below])

@@ -1,0 +1,91 @@
+"""The layout of pasted text."""
+
+import pytest
+
+from stepsolver.homework.outline import outline_of
+
+TABLE = "Hours\tMark\n1\t40\n2\t52\n4\t61"
+ASKED = ["Find r.", "Draw the line.", "Is it a good fit?"]
+
+
+def parts(text):
+    found = outline_of(f"Ten pupils revised.\n\n{TABLE}\n\n{text}").questions
+    return [(each.label, " ".join(each.text), each.marks) for each in found]
+
+
+@pytest.mark.parametrize(
+    ("form", "names"),
+    [
+        *((form, "abc") for form in ("({})", "{})", "{}.", "**({})**", "{}\t")),
+        *(
+            (form, "123")
+            for form in ("{}.", "Q{}.", "Q.{}", "Question {}:", "### Task {}\n", "({})")
+        ),
+        ("Part {}:", "ABC"),
+        ("({})", ["i", "ii", "iii"]),
+        ("{}.", ["17", "18", "19"]),
+        ("{}", ["2.1", "2.2", "2.3"]),
+    ],
+)
+def test_labels(form, names):
+    text = "\n".join(f"{form.format(name)} {own}" for name, own in zip(names, ASKED, strict=True))
+    assert parts(text) == [(name, own, None) for name, own in zip(names, ASKED, strict=True)]
+
+
+@pytest.mark.parametrize("start", ["- ", "• ", "\n"])
+def test_questions_with_no_labels(start):
+    found = parts("".join(f"{start}{each}\n" for each in ASKED))
+    assert found == [(name, own, None) for name, own in zip("abc", ASKED, strict=True)]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"Find r.{marks}" for marks in (" [3]", "  (3)", "\n(3)", " (3 marks)", "\t3 marks")),
+        *(f"Find r. {marks}" for marks in ("[3 pts]", "*(3 points)*", "/3", "(3 Marks)")),
+        "[3 pts] Find r.",
+        "Find r (3 marks).",
+        "(3 pts)\nFind r.",
+    ],
+)
+def test_marks(line):
+    assert parts(f"a) {line}\nb) Draw it.\n\n(Total 3 marks)") == [
+        ("a", "Find r.", 3),
+        ("b", "Draw it.", None),
+    ]
+
+
+def test_sub_parts_and_the_ninth_letter():
+    text = "(a) (i) Find r.\n(ii) Find b.\n" + "\n".join(f"({k}) Say why." for k in "bcdefghij")
+    assert [label for label, *_ in parts(text)] == ["a(i)", "a(ii)", *"bcdefghij"]
+
+
+def test_a_wrapped_line_is_no_label():
+    text = "(a) Find r.\n(b) Using your answer to part\n(a) say whether it is\n2.5 or more."
+    assert parts(text)[1:] == [
+        ("b", "Using your answer to part (a) say whether it is 2.5 or more.", None)
+    ]
+
+
+def test_the_title_and_the_story_between_parts():
+    found = outline_of(
+        f"# Revision\nName: ________\n\n4. Ten pupils\nrevised.\n{TABLE}\n(a) Find r. [1]\n"
+        "One more pupil joins.\n(b) She revised for 3 hours.\n   (i) Predict her mark."
+    )
+    assert (found.title, found.story, found.tables) == (
+        "Revision",
+        ["Ten pupils revised."],
+        [TABLE],
+    )
+    assert found.questions[1].intro == ["One more pupil joins.", "She revised for 3 hours."]
+
+
+def test_japanese_keeps_its_layout():
+    found = outline_of(
+        f"回帰の演習\n\n次の表に\nついて答えよ。\n{TABLE}\n（1）相関係数を\n求めよ。（5点）\n（2）回帰式を求めよ。"
+    )
+    assert (found.title, found.story) == ("回帰の演習", ["次の表について答えよ。"])
+    assert [(each.text, each.marks) for each in found.questions] == [
+        (["相関係数を求めよ。"], 5),
+        (["回帰式を求めよ。"], None),
+    ]
