@@ -131,7 +131,10 @@ def _choose_delimiter(sample: list[str]) -> str:
         if 2 * sum(delimiter in row for row in rows) > len(rows):
             if delimiter == "\t" and _mixes_tabs_and_spaces(lines, rows):
                 return SPACES
-            return SPACES if delimiter == "," and _commas_are_in_numbers(lines, rows) else delimiter
+            is_no_delimiter = delimiter == "," and (
+                _commas_are_in_numbers(lines, rows) or _commas_are_in_names(rows)
+            )
+            return SPACES if is_no_delimiter else delimiter
     if sum(len(row.split()) > 1 for row in rows) * 2 > len(rows):
         # Titles and notes can outnumber a few delimited rows, but they do not end in a number.
         delimited = sum(bool(re.search(BY_A_DELIMITER, row)) for row in rows)
@@ -180,6 +183,13 @@ def _commas_are_in_numbers(lines: list[str], rows: list[str]) -> bool:
         for row in spaced
     )
     return 2 * fitting > len(rows) and not any(re.search(r"[^\d\s],\S", line) for line in lines)
+
+
+def _commas_are_in_names(rows: list[str]) -> bool:
+    """As in "Height, h (m)  12  15  19", of a table that lies sideways."""
+    ends = (row.split()[-3:] for row in rows)
+    are_spaced = all(len(end) == 3 and all(map(is_number, end)) for end in ends)
+    return are_spaced and not any(re.search(r",(?! [^\W\d])", row) for row in rows)
 
 
 def _split_delimited(grid: Grid, lines: Iterable[str], first: int) -> bool:
