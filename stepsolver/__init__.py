@@ -2,7 +2,7 @@
 
 TYPE_CHECKING = False  # nothing is imported here, where Ctrl-C would still print a traceback
 if TYPE_CHECKING:
-    from stepsolver.api import assignment, dummy, multiple, simple
+    from stepsolver.api import assignment, draft, dummy, multiple, simple
     from stepsolver.errors import DataError, OptionError, StepsolverError
     from stepsolver.marks import Marks
     from stepsolver.solution import Solution
@@ -16,6 +16,7 @@ __all__ = [
     "StepsolverError",
     "Versions",
     "assignment",
+    "draft",
     "dummy",
     "multiple",
     "simple",

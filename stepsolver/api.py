@@ -119,6 +119,15 @@ def assignment(path: str | os.PathLike[str], **settings: Unpack[Settings]) -> So
     return Solution(read_assignment(Path(path), read_settings(settings, allowed, "`assignment`")))
 
 
+def draft(text: str, data: str | os.PathLike[str] | None = None) -> str:
+    """The assignment file, as TOML, for a homework's text. `data` is a file, if it has no table."""
+    from stepsolver.homework.draft import draft_of
+
+    if not isinstance(text, str):
+        raise OptionError("draft() takes the homework as text.")
+    return draft_of(text, None if data is None else Path(data)).text
+
+
 def solve(method: str, data: Data | None, y: Any, x: Any, settings: Mapping[str, Any]) -> Solution:
     is_given = settings.get("given") is not None
     if data is None and x is not None and not is_given and not _names_columns(y):

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, get_type_hints
 from msgspec import Struct
 from msgspec.structs import fields, replace
 
+from stepsolver.asks.cues import Cue
 from stepsolver.asks.kinds import Kind, Level
 from stepsolver.asks.usage import field_sets, fields_in, usage_in, written
 from stepsolver.document.blocks import Plot
@@ -40,6 +41,7 @@ class Ask(Struct, kw_only=True):
     examples: ClassVar[tuple[str, ...]] = ()  # none, if it needs no argument
     needs: ClassVar[tuple[Need, ...]] = ()
     phrases: ClassVar[str] = ""  # a pattern for what people call its answer, in lower case
+    cues: ClassVar[tuple[Cue, ...]] = ()  # how a homework asks it
     is_tabulated: ClassVar[bool] = False  # its tables are its answer, and not only working
     is_about_rows: ClassVar[bool] = False  # so a version keeps the pattern of the residuals
 

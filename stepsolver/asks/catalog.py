@@ -1,5 +1,6 @@
 """Every question, by the module that holds it. A module is loaded when its keyword is asked."""
 
+from functools import cache
 from importlib import import_module
 
 from stepsolver.asks.ask import Ask
@@ -101,3 +102,8 @@ def forms_by_topic() -> dict[str, list[type[Ask]]]:
     return {
         topic: [form for name in own for form in forms_in(name)] for topic, own in TOPICS.items()
     }
+
+
+@cache
+def every_form() -> list[type[Ask]]:
+    return [form for forms in forms_by_topic().values() for form in forms]

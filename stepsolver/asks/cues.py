@@ -12,31 +12,55 @@ from functools import cache
 from typing import NamedTuple
 
 WORDINGS = {
-    "find": r"find|calculate|compute|determine|obtain|work out|write|give|state|report|get|derive"
-    r"|evaluate|provide|record|what(?: is| are|'s| was)|show that|verify|confirm|estimate|identify"
-    r"|develop|construct|build|fit|run|perform|generate|produce|list|tabulate|deduce|read|form",
-    "draw": r"draw|sketch|make|construct|create|produce|plot|graph|display|prepare|develop|build"
-    r"|generate|show|represent|illustrate|obtain|add|provide|complete",
-    "meaning": r"interpret\w*|meaning\w*|\bmeans?(?= in\b| for\b| here|\W*(?:$|¶))|tell\w*"
-    r"|represents?|stands? for|in(?:to)? (?:your own |plain )?(?:words|english|language)|says?\b"
-    r"|in context|measures\b|indicates?|impl(?:y|ies)|explain (?:\S+ ){0,5}what|suggests?",
-    "test": r"\btest\w*|significan(?:t|tly|ce)\b|evidence|reject|h0|hypothes[ie]s|<level>"
-    r"|in the population|conclude",
-    "trust": r"\w*reliab\w+|valid\w*|trust\w*|wary|sensible|\w*wise\b|\w*appropriate|reasonable\w*"
-    r"|(?:extra|inter)polat\w+|makes? sense|(?:should|can|could|would)(?:n't| not)? (?:\S+ ){1,5}"
-    r"(?:be )?used?\b|\w*safe\b|\w*accura\w+|dangerous|risky|cauti\w+|suitab\w+|legitimate|faith"
-    r"|realistic|problem with|concern\w*|how confident|good idea|justified",
+    "find": (
+        r"find|calculate|compute|determine|obtain|work out|write|give|state|report|get|derive"
+        r"|evaluate|provide|record|what(?: is| are|'s| was)|show that|verify|confirm|estimate"
+        r"|identify|develop|construct|build|fit|run|perform|generate|produce|list|tabulate|deduce"
+        r"|read|form|partition|quote|solve for|recover|create|present|show each|come up with"
+        r"|supply|pull|note down"
+    ),
+    "draw": (
+        r"draw|sketch|make|construct|create|produce|plot|graph|display|prepare|develop|build"
+        r"|generate|show|represent|illustrate|obtain|add|provide|complete"
+    ),
+    "meaning": (
+        r"interpret\w*|meaning\w*|\bmeans?(?= in\b| for\b| to\b| here| anything| practically"
+        r"|\W*(?:$|¶))|tell\w*|represents?|stands? for"
+        r"|in(?:to)? (?:your own |plain )?(?:words|english|language)|says?\b|sentence"
+        r"|(?:being )?estimated by|explain\w* (?:this|that|the|its) (?:number|value|figure)"
+        r"|in context|measures\b|indicates?|impl(?:y|ies)|explain (?:\S+ ){0,5}what|suggests?"
+    ),
+    "test": (
+        r"\btest\w*|significan(?:t|tly|ce)\b|evidence|reject|h0|hypothes[ie]s|<level>"
+        r"|in the population"
+    ),
+    "trust": (
+        r"\w*reliab\w+|valid\w*|trust\w*|wary|sensible|\w*wise\b|\w*appropriate|reasonable\w*"
+        r"|(?:extra|inter)polat\w+|makes? sense"
+        r"|(?:should|can|could|would)(?:n't| not)? (?:\S+ ){1,5}(?:be )?used?\b|\w*safe\b"
+        r"|\w*accura\w+|dangerous|risky|cauti\w+|suitab\w+|legitimate|faith|willing to"
+        r"|comfortable|rely|confidence (?:should|would|can|do)|safely|realistic"
+        r"|(?:problem|wrong) with|concern\w*|how confident|good idea|justified"
+    ),
     "relation": r"associat\w+|relation\w*|related|scatter ?\w*|pattern|trend",
-    "change": r"chang\w+|increas\w+|decreas\w+|ris(?:e|es|ing)\b|grow\w*|fall\w*|drops?|gains?"
-    r"|\bmore\b|\bless\b|fewer|extra\b|additional|differ\w*|effect|go(?:es)? (?:up|down)|los[es]+",
-    "each": r"<step>|(?:each|every|per) (?:additional|extra|further|more|one|unit|<x>)|one[- ]\w+"
-    r"|typical year|(?:each|per|a) (?:year|month|week|day)|an (?:additional|extra)",
+    "change": (
+        r"chang\w+|increas\w+|decreas\w+|ris(?:e|es|ing)\b|grow\w*|fall\w*|drops?|gains?|\bmore\b"
+        r"|\bless\b|fewer|extra\b|additional|differ\w*|effect|go(?:es)? (?:up|down)|los[es]+"
+    ),
+    "each": (
+        r"<step>|(?:each|every|per) (?:additional|extra|further|more|one|unit|<x>)|one[- ]\w+"
+        r"|typical (?:year|<x>)|average <x> (?:increase|decrease|change)|each \w+ of <x>"
+        r"|(?:yearly|annual|monthly|weekly|daily) (?:rate|increase|decrease|change|growth|rise"
+        r"|fall)|(?:each|per|a) (?:year|month|week|day)|an (?:additional|extra)"
+    ),
 }
 VERBS = (
-    "{find}|{draw}|interpret|explain|describe|comment|discuss|justify|test|predict|forecast|use|say"
-    "|decide|name|suggest|check|carry|conduct|classify|compare|assess|apply|choose|put|express"
-    "|investigate|examine|set|regress|define|select|solve|summari[sz]e|characteri[sz]e|label|circle"
-    "|propose|distinguish|follow|remove|repeat|formulate|do|tell|judge|rank|convert|prove|specify"
+    "{find}|{draw}|interpret|explain|describe|comment|discuss|justify|test|predict|forecast|use"
+    "|say|decide|name|suggest|check|carry|conduct|classify|compare|assess|apply|choose|put"
+    "|express|investigate|examine|set|regress|define|select|solve|summari[sz]e|characteri[sz]e"
+    "|label|circle|interpolate|extrapolate|grab|attach|project|answer|begin|start|take|look|enter"
+    "|consider|present|show|propose|distinguish|follow|remove|repeat|formulate|do|tell|judge|rank"
+    "|convert|prove|specify"
 )
 ASKING = r"what|which|how|why|is|are|does|can|could|would|should|was|were|will|did|has|have"
 LEAD = r"(?:(?:hence|also|now|then|first|next|finally|briefly|please|clearly|or otherwise),? )*"

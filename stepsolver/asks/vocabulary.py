@@ -21,10 +21,10 @@ CONCEPTS = [
     Concept(
         WORDS,
         0,
-        r"interpret\w*|explain|comment\w*|describe|why|justify|discuss|sketch|draw|plot|hypothes[ie]s"
-        r"(?! test| be\b|\?|$)|meaning|tells? (?:us|you)|represents?|in (?:your own )?words"
-        r"|in context"
-        r"|what does .* mean|how (?:confident|sure|did)|解釈|説明せよ|説明しなさい|考察|理由",
+        r"interpret\w*|explain|comment\w*|describe|why|justify|discuss|sketch|draw|plot"
+        r"|hypothes[ie]s(?! test| be\b|\?|$)|meaning|tells? (?:us|you)|represents?"
+        r"|in (?:your own )?words|in context|what does .* mean|how (?:confident|sure|did)"
+        r"|解釈|説明せよ|説明しなさい|考察|理由",
     ),
     Concept("margin", 1, r"margin(?: of error)?", "[cp]i_margin"),
     Concept("p_of_f", 1, r"significance f", "p_value"),
@@ -47,8 +47,8 @@ CONCEPTS = [
     Concept(
         "decision",
         3,
-        r"reject\w*|decision|conclusion|conclude|significant(?! (?:fig|dig))|evidence|^test|判定"
-        r"|結論"
+        r"reject\w*|decision|conclusion|conclude|significant(?! (?:fig|dig))|evidence|^test"
+        r"|判定|結論"
         r"|棄却|有意",
         "reject",
     ),
@@ -56,7 +56,7 @@ CONCEPTS = [
         "adjusted",
         4,
         r"adj(?:usted|\.)? (?:r ?(?:\^? ?2|[- ]?squared?)|coefficient of determination)"
-        r"|自由度調整済み?(?:寄与率|決定係数)",
+        r"|adjusted (?:version|counterpart|form)|自由度調整済み?(?:寄与率|決定係数)",
         "adj_r_squared",
     ),
     Concept(
@@ -76,8 +76,8 @@ CONCEPTS = [
     Concept(
         "residual_variance",
         4,
-        r"mean squared? (?:error|residual)|(?:residual|error) (?:variance|mean square)|(?:残差"
-        r"|誤差)分散",
+        r"mean squared? (?:error|residual)|(?:residual|error) (?:variance|mean square)"
+        r"|(?:残差|誤差)分散",
         "residual_variance",
     ),
     Concept("se", 4, r"(?:standard|std\.?) err(?:or)?s?|s\.?e\.?|標準誤差", "se|residual_sd"),
@@ -90,18 +90,19 @@ CONCEPTS = [
         "ss_residual",
         4,
         rf"(?:residual|error) {SUM}|sum of (?:the )?squared (?:residuals|errors)"
-        rf"|unexplained variation|残差平方和",
+        r"|unexplained variation|ss[ _(]?(?:res|err)\w*|残差平方和",
         "ss_residual",
     ),
     Concept(
         "ss_regression",
         4,
-        rf"(?:regression|explained) {SUM}|explained variation|回帰平方和",
+        rf"(?:regression|explained) {SUM}|explained variation|ss[ _(]?reg\w*|回帰平方和",
         "ss_regression",
     ),
-    Concept("ss_total", 4, rf"total (?:{SUM}|variation)|総平方和", "ss_total|syy"),
+    Concept("ss_total", 4, rf"total (?:{SUM}|variation)|ss[ _(]?tot\w*|総平方和", "ss_total|syy"),
     Concept("sxy", 4, r"sum of (?:the )?(?:cross[- ]?)?products|偏差積和", r"sxy|sx\d+(?:x\d+|y)"),
     Concept("squares", 4, rf"{SUM}|(?:偏差)?平方和", r"sxx|syy|sx(\d+)x\1|ss_\w+"),
+    Concept("covariance", 4, "cov(?:ariance)?|共分散", "covariance"),
     Concept("r", 5, r"correlation(?: coefficient)?|pmcc|pearson\S*|相関係数", "r"),
     Concept("sd", 5, r"(?:standard|std\.?) dev(?:iation)?s?|s\.?d\.?|標準偏差", "s[xy]"),
     Concept("intercept", 5, r"(?:y[- ])?intercept|constant(?: term)?|切片|定数項", "intercept"),
@@ -114,8 +115,8 @@ CONCEPTS = [
     Concept(
         PREDICTION,
         9,
-        r"predict(?:ions?|ed|ing)?|estimated?|forecast|fitted value|expected|y[- ]?hat|ŷ|予測値?"
-        r"|推定値?",
+        r"predict(?:ions?|ed|ing)?|estimated?|forecast|fitted value|expected|y[- ]?hat|ŷ"
+        r"|予測値?|推定値?",
         "prediction|inverse_prediction",
     ),
     Concept("mean", 10, r"means?|averages?|平均値?", r"mean_\w+"),
@@ -124,7 +125,8 @@ CONCEPTS = [
 # In "the variance of the slope", a word that is none of these makes it some other quantity.
 OF_WHAT = re.compile(r"([a-z]{3,}) +(?:of|in) +(?:the +|your +|this +)?$")
 HARMLESS = (
-    "value values estimate estimates size result answer each both computation calculation find give"
+    "the value values estimate estimates size result answer each both computation calculation "
+    "find give"
 )
 
 

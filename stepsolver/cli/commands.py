@@ -2,6 +2,9 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 import click
 
@@ -60,7 +63,7 @@ def _told(error: StepsolverError, typed: list[str]) -> str:
         lines.append(fault.headline)
         for remedy in fault.remedies:
             lines.append(f"  {remedy.sentence}")
-            if all(flag_of(name) in remedy.sentence for name in remedy.settings):
+            if typed and all(flag_of(name) in remedy.sentence for name in remedy.settings):
                 words = (w for setting in remedy.settings.items() for w in words_for(*setting))
                 lines[-1] += f":\n    {spell([*typed, *words])}"
     return "\n".join(lines)
@@ -127,24 +130,44 @@ class Method(click.Command):
     def invoke(self, ctx: click.Context) -> None:
         from stepsolver.cli.jobs import list_questions, run
 
-        try:
-            with naming_options(FLAGS):
-                if self.name == "questions":
-                    list_questions(**ctx.params)
-                else:
-                    run(str(self.name), **ctx.params)
-        except OptionError as error:
-            raise click.UsageError(_told(error, ctx.meta["typed"]), ctx) from None
-        except DataError as error:
-            raise click.ClickException(_told(error, ctx.meta["typed"])) from None
-        except MemoryError:
-            raise click.ClickException(
-                "The data are too large for this computer's memory."
-            ) from None
+        with _telling_faults(ctx):
+            if self.name == "questions":
+                list_questions(**ctx.params)
+            else:
+                run(str(self.name), **ctx.params)
+
+
+@contextmanager
+def _telling_faults(ctx: click.Context) -> Iterator[None]:
+    try:
+        with naming_options(FLAGS):
+            yield
+    except OptionError as error:
+        raise click.UsageError(_told(error, ctx.meta.get("typed", [])), ctx) from None
+    except DataError as error:
+        raise click.ClickException(_told(error, ctx.meta.get("typed", []))) from None
+    except MemoryError:
+        raise click.ClickException("The data are too large for this computer's memory.") from None
+
+
+@click.command(epilog=_examples(["draft homework.txt -o homework.toml"]))
+@click.argument("file", type=click.Path(readable=False, allow_dash=True))
+@click.option("-o", "--output", type=click.Path(path_type=Path), help="Write it to this file.")
+@click.option("--data", type=click.Path(path_type=Path), help="The data, if the text has no table.")
+@click.pass_context
+def draft(ctx: click.Context, file: str, output: Path | None, data: Path | None) -> None:
+    """Turn a homework's text into an assignment file.
+
+    FILE is plain text or Markdown. - reads standard input.
+    """
+    from stepsolver.cli.jobs import write_draft
+
+    with _telling_faults(ctx):
+        write_draft(file, output, data)
 
 
 @click.group(
-    commands=[*map(Method, SUMMARIES)],
+    commands=[*map(Method, SUMMARIES), draft],
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog=_examples([f"{name} {examples[0]}" for name, examples in EXAMPLES.items()]),
 )

@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Any
 
+import click
 from msgspec import Struct
 
-from stepsolver import api
+from stepsolver import api, limits
 from stepsolver.cli import output
 from stepsolver.document.blocks import Document
 from stepsolver.errors import OptionError
@@ -103,6 +104,16 @@ def list_questions(file: str | None, **settings: Any) -> None:
 
     given = {name: value for name, value in settings.items() if value not in (None, ())}
     output.deliver(listed(file, given), None)
+
+
+def write_draft(file: str, path: Path | None, data: Path | None) -> None:
+    from stepsolver.homework.draft import draft_of
+    from stepsolver.reading.text import read_text
+
+    output.check_destination(path, "text", [file, data])
+    draft = draft_of(read_text(file, limits.HOMEWORK), data, path.parent if path else Path())
+    output.deliver(draft.text.encode(), path)
+    click.echo("\n".join(draft.notices), err=True)
 
 
 def _versions(solution: Solution, count: int, seed: int | None, to: Destination) -> None:

@@ -7,15 +7,39 @@ from decimal import Decimal
 from typing import NamedTuple
 
 ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()  # noqa: SIM905
+NUMBERS = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+    "twenty",
+]
 NAME = r"\d{1,3}|[ivx]{1,5}|[IVX]{1,5}|[A-Za-z]"
 WORD = r"(?i:question|q|part|problem|task|exercise|step|section|qu|qn|no)|問"
 FORMS = {
     "worded": rf"(?P<word>{WORD})(?:\.? ?(?=\d)|\.? )\(?(?P<name>{NAME})\)?(?:[.:)]|(?![^\s(]))",
-    "dotted": r"(?P<name>\d{1,2}\.\d{1,2})\.?(?=\s+[A-Z(])",
+    "spelt": rf"(?P<word>{WORD}) (?P<name>(?i:{'|'.join(NUMBERS[1:11])}))\b[.:]?",
+    "dotted": r"(?P<name>\d{1,2}(?:\.\d{1,2}){1,2})\.?(?=\s+[A-Z(])",
     "joined": r"(?P<name>\d{1,2})\.?(?= ?\([a-z]\)|[a-z][.)]\s)",  # the 3 of 3(a)
     "bracketed": rf"[(\[（](?P<name>{NAME})[)\]）]\.?",
     "closed": rf"(?P<name>{NAME})\.?\)",
-    "stopped": rf"(?P<name>{NAME})(?:[.:](?!\S)|．|\.(?=[A-Z][a-z]))",
+    "stopped": rf"(?P<name>{NAME})(?:[.:](?!\S)|．|\.(?=[A-Z][a-z]|[ivx]{{1,4}}[.)]))",
     "circled": "(?P<name>[①-⑳])",
     "bare": r"(?P<name>\d{1,2}|[a-z](?=\t|  ))(?=\s+(?:[A-Z][a-z]*\s+[a-z]|\())",
     "bullet": r"(?P<name>)[-*•●◦▪](?=\s)",
@@ -24,8 +48,8 @@ COUNT = r"(\d{1,3}(?:\.\d{1,2})?)"
 CREDIT = r"(?i:marks?|points?|pts?\.?|mks?|点)"
 NAMED_MARKS = rf"[(\[（]\s*(?:{COUNT}\s*{CREDIT}|(?i:marks?|points?):? {COUNT})\s*[)\]）]"
 CLOSING_MARKS = (
-    rf"(?:(?<!\S)(?:[(\[（]{COUNT}[)\]）]|_* ?/ ?{COUNT})|(?<=[.?])[(\[]{COUNT}[)\]]"
-    rf"|(?:^|(?<=[.?)\t])|(?<=  )|(?<= [-–—])) ?{COUNT} ?{CREDIT})$"
+    rf"(?:\[(?:[A-Za-z/]{{1,3}}:? ?)?{COUNT} ?[A-Za-z]?\]|(?<![^\s.?])[(（]{COUNT} ?[Mmp]?[)）]"
+    rf"|(?<!\S)_* ?/ ?{COUNT}|(?:^|(?<=[.?)\t])|(?<=  )|(?<= [-–—])) ?{COUNT} ?(?:{CREDIT}|M))$"
 )
 
 
@@ -41,6 +65,7 @@ def labels_at(line: str) -> Iterator[tuple[Label, str]]:
         if match := re.match(pattern, line):
             style = (match.groupdict().get("word") or form).lower()[:2]
             name = unicodedata.normalize("NFKC", match["name"])
+            name = str(NUMBERS.index(name.lower())) if form == "spelt" else name
             for kind, place in _places(name):
                 yield Label(f"{style} {kind}", place, name), line[match.end() :].lstrip(" \t-–—:")
             return

@@ -14,10 +14,11 @@ from stepsolver.support.grammar import WIDE
 
 # What is printed around a paper, and has no place in its assignment.
 FURNITURE = (
-    r"(?i)\b(name|date|period|class|partners?|section|block|score|id)\s*[:：]?\s*_{2,}[_/ ]*"
-    r"|^(name|date|period|氏名|名前)\s*[:：]\s*$|\b(max(imum|\.)?|total) (marks?|points)\W{1,3}\d+"
+    r"(?i)\b((student )?name|date|period|class|(lab )?partners?|section|block|score|id"
+    r"|roll no\.?)\s*[:：]?\s*(_{2,}|\.{4,})[_/ ]*|^(name|date|period|氏名|名前)\s*[:：]\s*$"
+    r"|\b(max(imum|\.)?|total) (marks?|points)\W{1,3}\d+"
     r"|^\W*total\b(?: for [\w ]{1,20})?(?:\W|is)*_*/?\d+ ?(marks?|points|pts)?\W*$"
-    r"|^\W*(turn over|page \d+( of \d+)?|end of [\w ]{1,20}|questions?)\W*$|_{5,}"
+    r"|^\W*(turn over[\w ]*|page \d+( of \d+)?|end of [\w ]{1,20}|questions?)\W*$"
 )
 ENDED = r"[.?!。？][\"”’)]?$"
 LONGEST_HEADING = 100
@@ -31,6 +32,7 @@ class Question(Struct):
     intro: list[str]
     stems: list[str]  # the words of the questions that it is a sub-part of
     tables_before: int
+    follows_a_new_table: bool = False  # so it may be about other data
 
 
 class Outline(Struct):
@@ -38,6 +40,7 @@ class Outline(Struct):
     story: list[str]
     tables: list[str]
     questions: list[Question]
+    above: int  # how many of the story's paragraphs come before its table
 
 
 class _Node(Struct):
@@ -47,6 +50,7 @@ class _Node(Struct):
     marks: Decimal | None = None
     children: list["_Node"] = []
     after: list[str] = []  # story that follows it
+    above: int | None = None  # its paragraphs before a table
 
 
 def outline_of(text: str) -> Outline:
@@ -63,15 +67,18 @@ def outline_of(text: str) -> Outline:
         root = _by_paragraphs(root)
     is_heading = bool(root.text) and _is_heading(root.text[0])
     title = root.text.pop(0) if is_heading else ""
-    story = [*root.text]
+    story, above = [*root.text], None if root.above is None else max(0, root.above - is_heading)
     while len(root.children) == 1 and root.children[0].children:
         root = root.children[0]
+        above = above if root.above is None else len(story) + root.above
         story += root.text
     questions = list[Question]()
     left = _gather(root.children, "", [], [], questions)
     if questions:
         questions[-1].text += left
-    return Outline(title, story, tables, _with_distinct_labels(questions))
+    for question in questions:
+        question.follows_a_new_table = question.tables_before > max(1, questions[0].tables_before)
+    return Outline(title, story, tables, _with_distinct_labels(questions), above or len(story))
 
 
 def _plain(line: str) -> str:
@@ -82,7 +89,7 @@ def _plain(line: str) -> str:
 
 
 def _is_heading(line: str) -> bool:
-    return len(line) <= LONGEST_HEADING and not re.search(r"[.,:。：]$", line)
+    return len(line) <= LONGEST_HEADING and not re.search(r"[.,:。：]$|=.*\d", line)
 
 
 def _has_requests(root: _Node) -> bool:
@@ -95,22 +102,24 @@ class _Reader:
     """Puts each line under the question that it belongs to."""
 
     def __init__(self, flow: list[str | None], takes_bullets: bool) -> None:
-        self.root = _Node(None)
+        self.root, self.places = _Node(None), dict[str, int]()  # the last of each style
         self.open, self.tables, self.takes_bullets = [self.root], 0, takes_bullets
         self.last, self.is_closed = "", False  # by its marks, so that what follows is story
         lines = [re.sub(FURNITURE, "", (line or "").strip()).strip() for line in flow]
         for number, (typed, line) in enumerate(zip(flow, lines, strict=True)):
             self.tables += typed is None
+            if typed is None and self.open[-1].above is None:
+                self.open[-1].above = len(self.open[-1].text)
             if re.fullmatch(rf"\W*|{RULE}", line):
                 self.last = ""
             else:
                 self._add(line, lines[number + 1 : number + 12])
 
     def _add(self, line: str, following: list[str]) -> None:
-        is_new = False
+        is_new, line = False, self._without_repeats(line)
         while found := self._label(line, following, is_inner=is_new):
             depth, label, line = found
-            node = _Node(label, self.tables)
+            node, self.places[label.style] = _Node(label, self.tables), label.place
             del self.open[depth:]
             self.open[-1].children.append(node)
             self.open.append(node)
@@ -119,10 +128,18 @@ class _Reader:
         words, marks, is_last = without_marks(line) if node.label else (line, None, False)
         if words:
             self._continue(node, words)
-        if marks is not None:
+        if marks is not None and (words or not self.is_closed):  # or else they are a total
             node.marks = (node.marks or 0) + marks
             self.is_closed = is_last and bool(node.text)
         self.last = "" if self.is_closed and marks is not None else words
+
+    def _without_repeats(self, line: str) -> str:
+        """Some boards head every sub-part with its whole label, as in 3 (b) (ii)."""
+        for node in self.open[1:]:
+            for label, rest in labels_at(line):
+                if node.label and label.name == node.label.name and any(labels_at(rest)):
+                    line = rest
+        return line
 
     def _continue(self, node: _Node, words: str) -> None:
         is_heading = node is self.root and len(node.text) < 4 and self._is_a_line_alone(words)
@@ -167,11 +184,14 @@ class _Reader:
                     return depth, label, rest
         for label, rest in readings:
             if label.style not in styles and self._may_open(label, rest, bool(is_apart)):
-                dotted = [
-                    k for k, style in enumerate(styles) if style[:2] == label.style[:2] == "do"
-                ]
-                return (dotted or [len(self.open)])[0], label, rest
+                return self._depth_of(label), label, rest
         return None
+
+    def _depth_of(self, label: Label) -> int:
+        """3.1 goes beside 2.4, and 2.4.1 beneath it."""
+        names = [node.label.name if node.label else "" for node in self.open]
+        beside = (k for k, name in enumerate(names) if 0 < label.name.count(".") == name.count("."))
+        return next(beside, len(names))
 
     def _may_open(self, label: Label, rest: str, is_apart: bool) -> bool:
         if not label.name:
@@ -181,7 +201,8 @@ class _Reader:
             return is_top and (not self.root.text[2:]) and is_apart
         if not rest and label.style.startswith("br") and label.name.isdigit():
             return False  # marks, on a line of their own
-        return label.place == 1 or (is_top and label.name.isdigit() and is_apart)
+        goes_on = label.place == self.places.get(label.style, 0) + 1  # under a new heading
+        return label.place == 1 or goes_on or (is_top and label.name.isdigit() and is_apart)
 
 
 def _by_paragraphs(root: _Node) -> _Node:

@@ -165,6 +165,7 @@ class _Worker:
             *paper.notices_beside(plotted),
             *presets.left_out(sheet),
             *dict.fromkeys(notices),
+            *_unanswered(paper),
         ]
         return key
 
@@ -210,6 +211,12 @@ class _Worker:
         if (precision := self._precision(course_for(part.options))) != key.precision:
             setting.append(pose("Give the answer to {places}.", places=opening.places(precision)))
         return WorkedPart(part, sheet, setting, [], [])
+
+
+def _unanswered(paper: Paper) -> list[str]:
+    labels = [f"({p.label})" for p in paper.parts if p.text and not (p.asks or p.answer)]
+    said = "The key leaves a part blank if it has no ask and no answer: {}."
+    return [said.format(listing(labels))] if labels else []
 
 
 def _speaks_of_means(key: Key) -> bool:

@@ -17,6 +17,7 @@ from stepsolver.support.option_names import option
 # Cyrillic is left out: in a small file it wins over the £ and € of Excel's Western code page.
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp932", "gb18030", "cp949")
 SAMPLE = 200  # lines, from which the layout is decided
+LONGEST_CHARACTER = 4  # bytes
 
 
 def not_text() -> str:
@@ -100,3 +101,9 @@ def encoding_of(data: bytes, stated: str | None, notes: Notes) -> str:
 
 def as_lines(data: bytes, encoding: str) -> io.TextIOWrapper:
     return io.TextIOWrapper(io.BytesIO(data), encoding)
+
+
+def read_text(source: str | Path, most: int) -> str:
+    """Of a longer file, only enough to show that it has over `most` characters."""
+    data = read_bytes(source)[: LONGEST_CHARACTER * (most + LONGEST_CHARACTER)]
+    return data.decode(encoding_of(data, None, Notes()), "replace")

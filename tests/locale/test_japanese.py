@@ -29,7 +29,8 @@ KEYWORDS = [
 ]
 # The problems' own names, and symbols of three or more letters, and a plot's marks.
 NOT_ENGLISH = re.compile(
-    r"Dose|Effect|Item|Size|Kind|Mass|kind|sqrt|exp|log|Cov|det|--all-rows|res|model|[Sσsrb]?[xy]{2}|[ox]{2,}"
+    r"Dose|Effect|Item|Size|Kind|Mass|kind|sqrt|exp|log|Cov|det|--all-rows|res|model"
+    r"|[Sσsrb]?[xy]{2}|[ox]{2,}"
 )
 JA = ("--lang", "ja")
 

@@ -1,6 +1,7 @@
 """What the model assumes, and what the residuals show about each assumption."""
 
 from stepsolver.asks.ask import Ask
+from stepsolver.asks.cues import cue
 from stepsolver.document.draft import Phrase, Piece, paragraph, phrase, say
 from stepsolver.document.reasons import why
 from stepsolver.model.diagnostics.residuals import why_no_scatter
@@ -18,6 +19,15 @@ class Assumptions(Ask):
 
     usage = "assumptions"
     is_about_rows = True
+    cues = (
+        cue(
+            3,
+            "assumptions?|conditions",
+            r"~check|judge|verify|assess|evaluate|examine|\bmet\b|satisf\w+|hold|violat\w+"
+            r"|reasonable|valid|comment",
+            unless=r"^(?:you may )?assum|linearity|assum\w+ (?:that )?(?:the|all)",
+        ),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         prompt, model = phrase("State the assumptions of the model, and check them."), sheet.model

@@ -1,6 +1,7 @@
 """Leverage, studentized residuals and Cook's distance."""
 
 from stepsolver.asks.ask import DATA, Ask
+from stepsolver.asks.cues import cue
 from stepsolver.document.draft import Phrase, Piece, paragraph, phrase, say
 from stepsolver.document.reasons import why
 from stepsolver.model.diagnostics.influence import (
@@ -31,6 +32,9 @@ class RowInfluence(Ask):
     usage = "influence"
     is_tabulated = True
     needs, is_about_rows = (DATA,), True
+    cues = (
+        cue(3, "influential|leverage|cook's|studentized", unless="plot|why|difference between"),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         model = sheet.model

@@ -1,6 +1,7 @@
 """Which rows stand out, by the course's rule."""
 
 from stepsolver.asks.ask import DATA, Ask
+from stepsolver.asks.cues import cue
 from stepsolver.document.draft import Phrase, Piece, Prose, paragraph, phrase, say
 from stepsolver.document.reasons import why
 from stepsolver.model.diagnostics.pattern import pattern_of
@@ -27,6 +28,15 @@ class Outliers(Ask):
 
     usage = "outliers"
     needs, phrases = (DATA,), "outliers?|外れ値"
+    cues = (
+        cue(
+            3,
+            r"<own>|unusual|anomal\w+|(?:not|n't) (?:seem to |appear to )?(?:fit"
+            r"|follow) the (?:\w+ )?(?:pattern|trend)|stands? out"
+            r"|standard deviations (?:away )?from the (?:\S+ )?line",
+            unless="<draw>|effect|why|reason|describe|features|direction|{meaning}|happen",
+        ),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         rule = sheet.course.outliers

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from stepsolver.asks.ask import DATA, Ask
+from stepsolver.asks.cues import cue
 from stepsolver.document.draft import Piece, Slots, Working, paragraph, phrase, pose, say
 from stepsolver.engine.ledger import Column
 from stepsolver.model.diagnostics.residuals import total_of_squares
@@ -21,6 +22,14 @@ class Residuals(Ask):
     usage = "residuals"
     is_tabulated = True
     needs = (DATA,)
+    cues = (
+        cue(
+            4,
+            r"{find} (?:\S+ ){0,6}residuals\b|{find} the (?:trend|fitted|predicted) values(?! for"
+            r"| when| at)|residual for (?:each|every)",
+            unless=r"<(?:residual_\w+|ss_\w+|at)>|plot|standardi",
+        ),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         model = sheet.model
@@ -56,6 +65,14 @@ class ResidualSigns(Ask):
     """Which rows are above their fitted values, and which below."""
 
     usage = "residuals signs"
+    cues = (
+        cue(
+            4,
+            r"which (?:\S+ ){0,2}\w+s (?:\S+ ){0,2}(?:above|below|\w+er than|worse|more|less) ",
+            "<equation>|<prediction>",
+            unless="<at>",
+        ),
+    )
     needs = (DATA,)
 
     def work(self, sheet: Sheet) -> Worked:

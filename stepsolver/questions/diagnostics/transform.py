@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Annotated
 
 from stepsolver.asks.ask import AN_INTERCEPT, DATA, Ask, Need
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Kind, read_number, write_number
 from stepsolver.document.draft import Phrase, Piece, Results, Slots, paragraph, phrase, say, series
 from stepsolver.engine.numbers import Number
@@ -45,6 +46,7 @@ class BoxCox(Ask):
     usage = "transform [{powers}]"
     examples = "transform", "transform -0.2, 0, 0.2"
     needs = DATA, AN_INTERCEPT, Need("y with no transform", lambda sheet: sheet.y == sheet.outcome)
+    cues = (cue(1, "box.cox"),)
 
     powers: Annotated[tuple[Decimal, ...], Powers()] = LADDER
 

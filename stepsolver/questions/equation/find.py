@@ -8,6 +8,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from stepsolver.asks.ask import Ask
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Kind, ListOf
 from stepsolver.document.draft import Phrase, Relation, clauses, paragraph, phrase, series
 from stepsolver.document.flat import flat, spellings
@@ -66,6 +67,10 @@ def quantity_called(sheet: Sheet, word: str) -> tuple[str, Quantity]:
     return "syy" if is_syy else entry.key, entry.find()
 
 
+def key_of(sheet: Sheet, word: str) -> str:
+    return _look_up(word, _unused_entries(sheet)).key
+
+
 def _unused_entries(sheet: Sheet) -> list[Entry]:
     with sheet.symbols.unused():
         return sheet.model.once(("entries", sheet.level), lambda: list(_entries(sheet)))
@@ -76,6 +81,22 @@ class Find(Ask):
 
     usage = "find {names}"
     examples = ("find r, sxx, MSE",)
+    cues = (
+        cue(
+            8,
+            "{find}|^what",
+            unless=r"why|effect|happen|chang|would|\bif\b|{trust}|{meaning}"
+            r"|<(?:se|sd|residual|prediction)>.*<(?:at|y value)>|sign of|whether|compare"
+            r"|<step>|<items>.*<mean>|<mean>.*<items>",
+        ),
+        cue(
+            5,
+            r"(?:percent\w*|proportion|share|fraction|how much|%) of (?:\S+ ){0,3}vari(?:a[bnt])",
+            unless="not |unexplained|other|remain",
+            names="r_squared",
+        ),
+        cue(5, "(?:two|both)(?: the)? regression coef", names="slope, inverse_slope"),
+    )
 
     names: Annotated[tuple[str, ...], ListOf(QuantityName())]
 

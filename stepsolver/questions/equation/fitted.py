@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from stepsolver.asks.ask import Ask
+from stepsolver.asks.cues import cue
 from stepsolver.document.draft import (
     Piece,
     Relation,
@@ -35,6 +36,24 @@ class Equation(Ask):
     """The fitted equation. With one number and one item, each group's line too."""
 
     usage = "equation"
+    cues = (
+        cue(
+            8,
+            r"(?:{find}|use \w+ to \w+) (?:(?!(?:of|for|on|in|to|from|by|that|whether|with|why"
+            r"|how)\b)\S+ ){0,6}(?:equation|line|lsrl|model|function|formula|regression|trend"
+            r"|plane|coefficients|constants)\b(?! (?:coefficient|sum|value|on your))|\bregress\b"
+            r"|\ba and (?:of |the value of )?b\b|values? of a and"
+            r"|estimates of (?:the )?(?:β|coef|param)",
+            unless="why|reliab|valid|whether|{meaning}(?<!in context)(?<!represent)|determination"
+            "|(?:two|both)(?: the)? regression coef",
+        ),
+        cue(
+            5,
+            r"(?:two|both) (?:\S+ ){0,2}(?:lines|equations)|<y> on <x> and|and (?:of )?<y> on <x>",
+            "{find}",
+            unless="why|intersect|coefficient|mean|which|<r>",
+        ),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         model, words = sheet.model, sheet.words

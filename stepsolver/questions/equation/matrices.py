@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from stepsolver.asks.ask import DATA, Ask
+from stepsolver.asks.cues import cue
 from stepsolver.document.draft import (
     Piece,
     Relation,
@@ -43,6 +44,9 @@ class InMatrices(Ask):
     usage = "matrices"
     is_tabulated = True
     needs = (DATA,)
+    cues = (
+        cue(2, "x ?'x|matrix (?:form|notation|algebra|method)|hat matrix", unless="show that|why"),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         model, names = sheet.model, _Names(sheet)

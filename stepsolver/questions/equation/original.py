@@ -6,6 +6,7 @@ from operator import mul
 from msgspec.structs import replace
 
 from stepsolver.asks.ask import Ask, Need
+from stepsolver.asks.cues import cue
 from stepsolver.document.draft import Piece, Relation, Working, phrase, say
 from stepsolver.engine.formula import Constant, Formula, Product, Sum, add_up, rewrite
 from stepsolver.engine.ledger import Quantity
@@ -23,6 +24,13 @@ class Original(Ask):
     """The equation in the columns' own units, with any transform undone."""
 
     usage = "original"
+    cues = (
+        cue(
+            2,
+            r"back-?transform|original (?:units|scale|variables)|form <y> ?= ?a ?\*? ?(?:b|<x>|e)",
+            unless="<at>",
+        ),
+    )
     needs = (
         Need("a term such as ln(Dose) in x or y", lambda s: not s.model.problem.form.is_plain),
     )

@@ -1,6 +1,7 @@
 """The model for the whole population, with what each of its symbols means."""
 
 from stepsolver.asks.ask import Ask
+from stepsolver.asks.cues import cue
 from stepsolver.document.draft import Phrase, Slots, paragraph, phrase, say, series
 from stepsolver.writing.equations import true_model
 from stepsolver.writing.sentences import assumptions
@@ -12,6 +13,21 @@ class PopulationModel(Ask):
     """The model for the population, what its symbols mean, and what it assumes."""
 
     usage = "model"
+    cues = (
+        cue(
+            2,
+            r"(?:write|state|specify|give|formulate) .{0,40}(?:population|theoretical|statistical"
+            r"|true|probabilistic|first-order) (?:\w+ ){0,3}model",
+            unless="estimated|fitted",
+        ),
+        cue(
+            4,
+            "(?:write|state|specify) .{0,40}model",
+            r"~assum(?:ptions|ed\b)|error term|normal error"
+            r"|(?:identify|defin\w+) (?:\S+ ){0,3}(?:symbol|term|param)",
+            unless="fitted|estimated",
+        ),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         full, words = sheet.full, sheet.words

@@ -1,6 +1,7 @@
 """How good the fit is, and so how far to trust its predictions, and where."""
 
 from stepsolver.asks.ask import Ask
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Point
 from stepsolver.document.draft import Phrase, Piece, Prose, Slots, clauses, paragraph, phrase
 from stepsolver.engine.ledger import Quantity
@@ -22,6 +23,15 @@ class AssessFit(Ask):
     """How good the fit is, by R², s and any curve."""
 
     usage = "assess"
+    cues = (
+        cue(
+            5,
+            r"how (?:well|good)|good(?:ness of)? fit|quality of (?:the )?fit"
+            r"|(?:comment on|assess|evaluate) the (?:\w+ )?fit|fits? the data well",
+            unless="<at>|<y value>",
+        ),
+        cue(6, "<equation>", r"appropriate|adequa\w+", unless="<simple>|<at>"),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         pieces, measures = _measures(sheet)
@@ -41,6 +51,22 @@ class AssessPrediction(Ask):
 
     usage = "assess [at] {at}"
     examples = ("assess at 15",)
+    cues = (
+        cue(
+            6,
+            r"right|agree|correct|comment|respond|wrong",
+            r"~us(?:e|ing) (?:\S+ ){1,3}(?:line|equation|model)|plug",
+            "<at>",
+            unless="<y value>|<r>|<slope>",
+        ),
+        cue(
+            5,
+            "{trust}",
+            "<at>",
+            unless=r"^(?:\S+ ){0,8}(?:estimate|predict|find) (?:the|his|her|its|a"
+            r"|how)\b(?<!estimate a)|^(?:inter|extra)polate|<residual>|<y value>",
+        ),
+    )
 
     at: Point
 
@@ -138,6 +164,14 @@ class AssessRange(Ask):
     """Over what range the equation may be used, and why not beyond it."""
 
     usage = "assess range"
+    cues = (
+        cue(
+            5,
+            r"(?:what|which) (?:range|values)|^(?:over|between|within|for) wh(?:at|ich)"
+            r"|range of (?:\S+ )?values|domain|(?:for|over) which the",
+            "{trust}|valid",
+        ),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         prompt = phrase(

@@ -1,6 +1,7 @@
 """Whether a line suits the data: direction, strength, curve and stray points."""
 
 from stepsolver.asks.ask import AN_INTERCEPT, LINE, Ask, Need
+from stepsolver.asks.cues import cue
 from stepsolver.document.draft import Phrase, Piece, Slots, paragraph, phrase
 from stepsolver.model.diagnostics.pattern import pattern_of
 from stepsolver.questions.diagnostics import checks
@@ -17,6 +18,17 @@ class Suitable(Ask):
 
     usage = "suitable"
     needs = Need(f"{LINE.words}. For any equation, ask assess", LINE.is_met), AN_INTERCEPT
+    cues = (
+        cue(
+            5,
+            r"linear\w*|straight|\bline\b|lsrl|regression model",
+            r"\w*appropriate|suitab\w+|reasonable|best way|support"
+            r"|justif(?:y|ies|ied) (?:the|a|us|fit)|adequa\w+|good (?:model|choice)"
+            r"|assumption of linear|linearity assumption|sensible",
+            "<simple>",
+            unless="<(?:at|y value|level)>|^{draw} |evidence|predict|estimat|x> on <y",
+        ),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         found = sheet.diagnosis

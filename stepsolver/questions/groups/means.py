@@ -3,6 +3,7 @@
 from math import prod
 
 from stepsolver.asks.ask import DATA, Ask, Need
+from stepsolver.asks.cues import cue
 from stepsolver.document.draft import (
     Inline,
     Phrase,
@@ -38,6 +39,15 @@ class GroupMeans(Ask):
 
     usage = "groups"
     needs, is_tabulated = (DATA, ITEMS_ALONE), True
+    cues = (
+        cue(
+            6,
+            "<items>",
+            "<mean>|<sd>|summary stat|descriptive",
+            "each|every|group|treatment|by <x>|three|four|cell",
+            unless="{test}|interval|differ|plot",
+        ),
+    )
 
     def is_of_means(self, sheet: Sheet) -> bool:
         return True

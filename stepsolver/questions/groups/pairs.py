@@ -3,6 +3,7 @@
 from typing import Annotated, ClassVar
 
 from stepsolver.asks.ask import AN_INTERCEPT, DATA, Ask, Need
+from stepsolver.asks.cues import cue
 from stepsolver.asks.names import TermName
 from stepsolver.document.draft import (
     Inline,
@@ -117,12 +118,16 @@ class TukeyPairs(Pairs):
     """Every pair of categories of the last item, or another, by Tukey and Kramer's method."""
 
     usage, method = "pairs tukey [{item}] [at {level}]", "tukey"
+    cues = (
+        cue(1, "tukey|hsd"),
+        cue(2, r"which (?:\S+ ){1,5}differs?|pairwise|post.hoc|multiple comparison", "<items>"),
+    )
 
     def about(self, sheet: Sheet, count: int) -> tuple[Phrase, Phrase]:
         about = phrase(
             "Tukey's method holds the chance of any false difference to {level}. Its critical "
-            "value is from the studentized range {q}, for the number of categories and the "
-            "error's degrees of freedom.",
+            "value is from the studentized range {q}, for the number of categories and the error's "
+            "degrees of freedom.",
             level=sheet.significance,
             q=sheet.symbols["range_statistic"],
         )
@@ -133,6 +138,7 @@ class LeastDifferencePairs(Pairs):
     """The same by Fisher's least significant difference."""
 
     usage, method = "pairs lsd [{item}] [at {level}]", "lsd"
+    cues = (cue(1, "lsd|least significant"),)
 
     def about(self, sheet: Sheet, count: int) -> tuple[Phrase, Phrase]:
         about = phrase(
@@ -147,6 +153,7 @@ class BonferroniPairs(Pairs):
     """The same by Bonferroni's method."""
 
     usage, method = "pairs bonferroni [{item}] [at {level}]", "bonferroni"
+    cues = (cue(1, "bonferroni", "<items>"),)
 
     def about(self, sheet: Sheet, count: int) -> tuple[Phrase, Phrase]:
         about = phrase(

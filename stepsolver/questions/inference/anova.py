@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from stepsolver.asks.ask import DATA, Ask
+from stepsolver.asks.cues import cue
 from stepsolver.document.draft import (
     Inline,
     Phrase,
@@ -35,6 +36,16 @@ class Anova(Ask):
 
     usage = "anova [at {level}]"
     is_tabulated = True
+    cues = (
+        cue(3, "anova|analysis of variance", unless="why|<(?:r_squared|residual_sd)>|assumption"),
+        cue(
+            5,
+            "<items>",
+            "{test}",
+            r"differ\w*|same|equal|effect|affect|\bf[- ]test|var(?:y|ies)|depend",
+            unless="<(?:category|coefficient|ci)>",
+        ),
+    )
 
     def is_of_means(self, sheet: Sheet) -> bool:
         return goes_by_means(sheet.model)

@@ -1,6 +1,7 @@
 """Tests of the model itself: for lack of fit, and for equal variance."""
 
 from stepsolver.asks.ask import DATA, Ask
+from stepsolver.asks.cues import cue
 from stepsolver.document.draft import Inline, Phrase, Piece, Results, Rounded, Slots, phrase, say
 from stepsolver.engine.formula import Total
 from stepsolver.model.hypotheses.comparisons import (
@@ -22,6 +23,10 @@ class LackOfFitTest(Ask):
 
     usage = "test lack of fit [at {level}]"
     needs, is_about_rows = (DATA,), True
+    cues = (
+        cue(1, "lack.of.fit|pure error"),
+        cue(3, "~replicat", "~adequa", "{test}"),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         model, points = sheet.model, points_of(sheet.model)
@@ -95,6 +100,10 @@ class VarianceTest(Ask):
 
     usage = "test equal variance [at {level}]"
     needs, is_about_rows = (DATA,), True
+    phrases = "breusch.pagan"
+    cues = (
+        cue(1, r"<own>|heteros[ck]edastic\w*", "<own>|{test}", unless="white|goldfeld|robust|why"),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         model = sheet.model

@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from stepsolver.asks.ask import Ask
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Alternative
 from stepsolver.asks.names import Coefficient
 from stepsolver.document.draft import (
@@ -33,6 +34,22 @@ class CoefficientTest(Ask):
 
     usage = "test {coefficient} [{claim}] [at {level}]"
     examples = "test slope", "test slope > 4.5 at 1%"
+    cues = (
+        cue(
+            6,
+            r"test|significan|evidence|reject|h0|hypothes|conclusion of|conclude that"
+            r"|in the population|do the data (?:support|back)|earn its place"
+            r"|real (?:difference|effect)|just be (?:noise|chance)|does .* matter"
+            r"|<level>.*(?:\?|whether)",
+            r"~<(?:slope|coefficient|intercept|stated|category|x|y)>|β|{relation}|\bt[- ]test"
+            r"|linear|<level>|<simple>",
+            unless=r"{meaning} .*<p>|^(?:{find}) (?!.*(?:whether|\bif\b|test\b(?! stat)))"
+            r"|^{meaning}|^(?:use|assume|take|at) (?!.*(?:test|evidence|signif|conclu|\?))"
+            r"|<(?:ci|pi|r_squared|residual)>|interval"
+            r"|^(?:can|could) .*conclude(?!.*(?:<level>|population))|^(?:explain|why|how)"
+            r"|assumption",
+        ),
+    )
 
     coefficient: Coefficient
     claim: Alternative = Claim()

@@ -8,6 +8,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from stepsolver.asks.ask import SEVERAL_TERMS, Ask
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Inequality, Kind, read_list, read_number, split_at_the_sign
 from stepsolver.asks.names import TermName
 from stepsolver.document.draft import (
@@ -81,6 +82,15 @@ class ContrastTest(Ask):
     usage = "test {contrast} [at {level}]"
     examples = "test TV != Radio", "test TV + Radio > 1"
     needs = (SEVERAL_TERMS,)
+    cues = (
+        cue(
+            4,
+            "{test}",
+            r"(?:two )?coefficients (?:\S+ ){0,6}(?:differ|are (?:the same|equal))|same effect"
+            r"|equal effects",
+            unless="<simple>|<n>",
+        ),
+    )
 
     contrast: Annotated[Contrast, SumOfTerms()]
 

@@ -5,6 +5,7 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from stepsolver.asks.ask import AN_INTERCEPT, LINE, Ask
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Alternative
 from stepsolver.document.draft import Phrase, Piece, Slots, paragraph, phrase, say
 from stepsolver.document.reasons import why
@@ -34,6 +35,18 @@ class CorrelationTest(Ask):
     usage = "test rho|ρ|~correlation|~r [{claim}] [at {level}]"
     examples = ("test rho < 0",)
     needs = LINE, AN_INTERCEPT
+    cues = (
+        cue(
+            5, "<stated>|(?:this|that) (?:\\S+ )?test", "~correlat", "<simple>", unless="<slope>|β"
+        ),
+        cue(
+            5,
+            "{test}",
+            r"<r>|correlat\w+|ρ|\br\b",
+            "<simple>",
+            unless="<slope>|<meaning>|what does|β|assumption",
+        ),
+    )
 
     claim: Alternative = Claim()
 

@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import Annotated
 
 from stepsolver.asks.ask import AN_INTERCEPT, LINE, Ask
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Y_VALUE, Point
 from stepsolver.asks.names import Coefficient
 from stepsolver.document.draft import Phrase, Piece, Slots, paragraph, phrase, pose, say
@@ -24,6 +25,10 @@ from stepsolver.writing.sheet import Sheet
 from stepsolver.writing.trust import warnings
 from stepsolver.writing.worked import Worked
 
+BOUNDS = (
+    r"<ci>|interval|limits|range (?:that|for|of values|within|in which)|<level> (?:confiden|sure)"
+)
+
 
 class IntervalAsk(Ask, kw_only=True):
     value: Annotated[Decimal | None, Y_VALUE] = None  # of which to say whether it is plausible
@@ -43,6 +48,15 @@ class CoefficientInterval(IntervalAsk):
 
     usage = "interval {coefficient} [contains {value}] [at {level}]"
     examples = "interval slope", "interval slope contains 1 at 99%"
+    cues = (
+        cue(
+            3,
+            BOUNDS,
+            "<level>|<ci>",
+            "<(?:slope|coefficient|intercept)>|β|{each}|difference|effect",
+            unless="<at>(?!.*<category>)|<pi>|<r>|<step>|wider|narrower|width",
+        ),
+    )
 
     coefficient: Coefficient
 
@@ -56,6 +70,15 @@ class CorrelationInterval(IntervalAsk):
 
     usage = "interval rho|ρ [contains {value}] [at {level}]"
     needs = LINE, AN_INTERCEPT
+    cues = (
+        cue(
+            3,
+            BOUNDS,
+            "<r>|ρ",
+            "<level>",
+            unless="<slope>",
+        ),
+    )
 
     def interval(self, sheet: Sheet) -> Worked:
         return interval_for_rho(sheet)
@@ -66,6 +89,23 @@ class MeanInterval(IntervalAsk):
 
     usage = "interval mean at {at} [contains {value}] [at {level}]"
     examples = ("interval mean at 15",)
+    cues = (
+        cue(
+            3,
+            BOUNDS,
+            "<level>|<ci>",
+            "<at>",
+            r"<mean>|expected|\ball\b|μ",
+            unless="<(?:slope|coefficient)>|difference|wider|narrower|<pi>(?<!<ci> <pi>)(?! <ci>)",
+        ),
+        cue(
+            4,
+            "<ci>",
+            "<at>",
+            unless=r"individual|single|particular|\bone\b|this|<(?:slope|coefficient|pi)>"
+            r"|difference|wider|narrower",
+        ),
+    )
 
     at: Point
 
@@ -81,6 +121,17 @@ class PredictionInterval(IntervalAsk):
 
     usage = "interval new at {at} [contains {value}] [at {level}]"
     examples = ("interval new at 15",)
+    cues = (
+        cue(3, "<pi>", unless="wider|narrower|why|difference"),
+        cue(
+            4,
+            BOUNDS,
+            "<level>",
+            "<at>",
+            r"~individual|single|particular|\bone\b|this|\b(?:its|his|her|new)\b|next|chance",
+            unless="<mean>",
+        ),
+    )
 
     at: Point
 
@@ -193,8 +244,8 @@ def _in_context(sheet: Sheet, term: Term, found: Interval) -> Phrase:
 def _leverage(sheet: Sheet, prediction: Prediction) -> list[Piece]:
     h = sheet.model.leverage_at(prediction.case)
     about = pose(
-        "An interval widens with the leverage {h} of its point, which grows with the distance "
-        "from the means.",
+        "An interval widens with the leverage {h} of its point, which grows with the distance from "
+        "the means.",
         h=h.name,
     )
     is_by_hand = sheet.depth == "full" and not sheet.model.is_long

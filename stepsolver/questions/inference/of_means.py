@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from stepsolver.asks.ask import DATA, Ask
+from stepsolver.asks.cues import cue
 from stepsolver.asks.names import TermName
 from stepsolver.document.blocks import Unbroken
 from stepsolver.document.draft import (
@@ -190,6 +191,15 @@ class MainEffectTest(Ask):
     usage = "test ~main [effect] [of] {variable} [at {level}]"
     examples = ("test main Glue",)
     needs = (DATA,)
+    cues = (
+        cue(
+            3,
+            "main effect|interact|effect of <x> .{0,20}depend",
+            "~{test}|is there",
+            "<items>",
+            unless="table|plot",
+        ),
+    )
 
     variable: Annotated[str, TermName()]
 
@@ -221,8 +231,8 @@ def adjusted(sheet: Sheet, rows: list[Source]) -> list[Piece]:
     if not rows[0].trials:
         return []
     said = phrase(
-        "A variable's own sum of squares is what the residual one gains when that variable "
-        "alone is left out. It has {k} degrees of freedom, one for each of its terms.",
+        "A variable's own sum of squares is what the residual one gains when that variable alone "
+        "is left out. It has {k} degrees of freedom, one for each of its terms.",
         k=sheet.symbols["size"],
     )
     unbalanced = phrase(

@@ -4,6 +4,7 @@ from decimal import Decimal
 from functools import partial
 
 from stepsolver.asks.ask import AN_INTERCEPT, DATA, Ask, Need
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Side
 from stepsolver.document.draft import Phrase, Piece, Slots, paragraph, phrase, say
 from stepsolver.document.reasons import why
@@ -29,6 +30,14 @@ class AutocorrelationTest(Ask):
     usage = "test autocorrelation [{claim}] [at {level}]"
     examples = ("test autocorrelation > 0",)
     needs, is_about_rows = (DATA, AN_INTERCEPT, BOUNDS), True
+    phrases = "durbin.watson"
+    cues = (
+        cue(
+            1,
+            r"<own>|autocorrelat\w+|serial(?:ly)? correlat\w+",
+            unless="why|consequence|correct|remed",
+        ),
+    )
 
     claim: Side = Claim()
 

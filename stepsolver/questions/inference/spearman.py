@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import Annotated
 
 from stepsolver.asks.ask import DATA, LINE, Ask
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Choice, Side
 from stepsolver.document.draft import Phrase, Piece, Slots, paragraph, phrase, pose, say, series
 from stepsolver.document.reasons import why
@@ -25,6 +26,7 @@ class Spearman(Ask):
     usage = "spearman [{order}]"
     examples = "spearman", "spearman descending"
     needs, phrases = (DATA, LINE), PHRASES
+    cues = (cue(2, "<own>", "{find}|{meaning}|rank", unless="why|advantage|instead|{change}"),)
 
     order: Annotated[str, Choice("descending")] = ""
 
@@ -107,6 +109,7 @@ class SpearmanTest(Ask):
     usage = "test spearman [{claim}] [at {level}]"
     examples = ("test spearman > 0",)
     needs, phrases = (DATA, LINE), PHRASES
+    cues = (cue(1, r"<own>|\branks\b", "{test}"),)
 
     claim: Side = Claim()
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from stepsolver.asks.ask import Ask
 from stepsolver.asks.catalog import forms_for
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Kind
 from stepsolver.asks.offers import offered
 from stepsolver.asks.parser import parse
@@ -33,6 +34,14 @@ class State(Ask):
 
     usage = "state {test}"
     examples = ("state slope > 0",)
+    cues = (
+        cue(
+            0,
+            "(?:{find}|formulate|put|express|set up|specify) .{0,50}(?:hypothes[ie]s|h0 and h)",
+            unless=r"<stated>|(?:carry out|conduct|perform)|\btest (?:whether|if|the|at|h0)"
+            r"|p-value|statistic",
+        ),
+    )
 
     test: Annotated[Ask, Hypothesis()]
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from rich.cells import cell_len
 
 from stepsolver.asks.ask import Ask
+from stepsolver.asks.cues import cue
 from stepsolver.document.draft import (
     Inline,
     Phrase,
@@ -38,6 +39,20 @@ class Report(Ask):
 
     usage = "summary [at {level}]"
     is_tabulated = True
+    cues = (
+        cue(
+            4,
+            "standard errors|each coefficient .*standard error",
+            "~<equation>|equation|coefficients|estimates|model|regress",
+        ),
+        cue(
+            4,
+            r"which (?:\S+ ){0,4}(?:variables?|predictors?|coefficients?|regressors?)"
+            r"|each (?:\S+ ){0,3}(?:variable|predictor|coefficient|slope)|individual(?:ly)?",
+            "{test}",
+            unless="<simple>|<ci>|<x>(?!.*<several>)",
+        ),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         model, symbols = sheet.model, sheet.symbols

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from stepsolver.asks.ask import SEVERAL_TERMS, Ask
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Alternative, ListOf
 from stepsolver.asks.names import TermName
 from stepsolver.document.draft import Piece, Slots, paragraph, phrase, say, series
@@ -27,6 +28,20 @@ class JointTest(Ask):
     usage = "test {variables} [{claim}] [at {level}]"
     examples = ("test Area, Age",)
     needs = (SEVERAL_TERMS,)
+    cues = (
+        cue(
+            3,
+            "partial f|extra sum|both be (?:dropped|removed|left)|(?:drop|remove) both",
+            "~{test}",
+        ),
+        cue(
+            4,
+            "{test}",
+            r"<several>|β\d.*β\d",
+            r"joint\w*|together|partial f|as a group|simultaneous\w*|both be|dropped|=.*=",
+            unless="<simple>|separately|individual",
+        ),
+    )
 
     variables: Annotated[tuple[str, ...], ListOf(TermName(), takes_several=True)]
     claim: Alternative = Claim()
@@ -123,6 +138,6 @@ def _by_a_stated_fit(sheet: Sheet, dropped: list[Variable]) -> tuple[list[Piece]
             recalled = say("Without them, {name} is {value}.", name=own.name, value=own)
             return [*pieces, *([recalled] if own.is_given else sheet.work(own))], test
     raise Lacking(
-        "needs the data, or an earlier part that states the equation without those terms, with "
-        "the same n and with figures that give r_squared or ss_residual"
+        "needs the data, or an earlier part that states the equation without those terms, with the "
+        "same n and with figures that give r_squared or ss_residual"
     )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from stepsolver.asks.ask import Ask
+from stepsolver.asks.cues import cue
 from stepsolver.document.draft import (
     Piece,
     Slots,
@@ -26,6 +27,25 @@ class ModelTest(Ask):
     """The F test of the whole equation."""
 
     usage = "test model [at {level}]"
+    cues = (
+        cue(
+            3,
+            r"joint\w*|together|as a (?:group|set)|collectively",
+            r"regressors|predictors|variables|coefficients|slopes",
+            "{test}",
+            unless=r"<x>|β",
+        ),
+        cue(
+            4,
+            r"overall|as a whole|\bf[- ](?:test|stat)|global|at least one|any of the"
+            r"|(?:model|regression|equation) (?:is )?(?:\w+ )?(?:useful|significant)"
+            r"|(?:significance|utility|usefulness) of (?:the )?(?:\w+ )?(?:regression|model)"
+            r"|<stated> .*<items>",
+            "{test}|useful",
+            unless=r"partial|joint\w*|<several>|\bt[- ]test",
+        ),
+        cue(5, "<stated>", "<items>"),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         return whole_equation(sheet)
@@ -39,8 +59,8 @@ def whole_equation(
     test = inference.test_model(model, sheet.level)
     slots: Slots = {"h0": symbols["null"], "h1": symbols["alternative"], "f": test.statistic.name}
     stated = phrase(
-        "Test {h0}: every true coefficient but the intercept is 0, against {h1}: at least one "
-        "is not.",
+        "Test {h0}: every true coefficient but the intercept is 0, against {h1}: at least one is "
+        "not.",
         **slots,
     )
     if not model.has_intercept:

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from stepsolver.asks.ask import AN_INTERCEPT, LINE, Ask
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Choice
 from stepsolver.document.draft import Phrase, Slots, paragraph, phrase, say
 from stepsolver.writing.sheet import Sheet
@@ -10,11 +11,32 @@ from stepsolver.writing.worked import Worked
 
 FEWEST_SETTINGS = 4
 
+CONVERTED = (
+    r"~convert\w*|(?:measur|record|express|report|giv|enter)\w+ in .{0,30}(?:instead|rather)"
+    r"|(?:chang|switch)\w+ (?:\S+ ){0,4}(?:to|into) "
+    r"|(?:had|re-?)(?: ?been )? ?(?:measur|record|enter|us)\w+ (?:\S+ ){0,4}in "
+    r"| in \w+ (?:rather than|instead of)|(?:had been|were|was) (?:\w+ ){0,2}(?:measured|recorded"
+    r"|expressed) in|(?:added to|subtracted from) (?:every|each|all)"
+    r"|(?:every|each|all) .{0,40}(?:multiplied|doubled|increased by)"
+)
+AFFECTED = r"effect|happen|chang|affect|new|same|would|stay|differ|value"
+
 
 class Variables(Ask):
     """Which is the response variable, and which is explanatory."""
 
     usage = "variables"
+    cues = (
+        cue(
+            2,
+            r"^(?:\S+ ){0,4}(?:which|identify|name|state|what|decide|why)",
+            r"(?:explanatory|response|(?:in)?dependent|criterion|predictor"
+            r"|outcome)(?: \(\S+\))? (?:variable|one|and)"
+            r"|the (?:predictor|response|explanatory|criterion)\b|explaining",
+            unless="<(?:equation|level|r|r_squared|slope|coefficient|at)>|{test}|plot|most|best"
+            "|strongest|vari(?:ation|ability|ance)|unit",
+        ),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         slots: Slots = {"xs": sheet.sources, "y": sheet.words.name(sheet.outcome)}
@@ -47,6 +69,10 @@ class Units(Ask):
     usage = "units {of}"
     examples = ("units r",)
     needs = LINE, AN_INTERCEPT
+    cues = (
+        cue(2, CONVERTED, "<r>", AFFECTED, of="r"),
+        cue(2, CONVERTED, "<slope>", AFFECTED, of="slope"),
+    )
 
     of: Annotated[str, Choice("r", "slope", gradient="slope")]
 
@@ -79,6 +105,35 @@ class Cause(Ask):
 
     usage = "cause [{design}]"
     examples = "cause", "cause experiment"
+    cues = (
+        cue(
+            3,
+            r"establish|justif|valid|agree|comment|follow",
+            r"~says|claims?|conclud|propos|argues|suggests",
+            r"~more .*(?:will|would)|(?:will|would) (?:improve|increase|raise|reduce|lower|cut"
+            r"|boost)|leads? to|produces|results? in|because of|is due to",
+            unless="<experiment>|<level>|<at>",
+            design="",
+        ),
+        cue(
+            2,
+            r"~\bcaus(?:e[sd]?|al\w*|ation|ing)\b|headline|\bproves? that"
+            r"|(?:show|mean|follow) that .{0,60}(?:would|will)"
+            r"|(?:will|would) (?:\w+ )?(?:make|boost)",
+            r"conclu\w+|justif\w+|warrant\w*|agree|claim\w*|comment|prove|mean that|show|caus"
+            r"|support|right|correct|valid|respond|wrong|fair|follow",
+            unless="<experiment>|<level>|(?:possible|likely) cause|what (?:might|could)"
+            "|design an?\b|<at>|<r_squared>",
+            design="",
+        ),
+        cue(
+            2,
+            r"\bcaus(?:e[sd]?|al\w*|ation)\b",
+            "<experiment>",
+            "conclu|can |may |reasonable|justif",
+            design="experiment",
+        ),
+    )
 
     design: Annotated[str, Choice("experiment")] = ""
 

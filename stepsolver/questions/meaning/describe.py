@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from stepsolver.asks.ask import AN_INTERCEPT, LINE, Ask
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Choice
 from stepsolver.document.draft import Phrase, Slots, paragraph, phrase
 from stepsolver.model.diagnostics.pattern import pattern_of
@@ -22,6 +23,17 @@ class Describe(Ask):
     usage = "describe [{aspect}]"
     examples = "describe", "describe direction"
     needs = LINE, AN_INTERCEPT
+    cues = (
+        cue(
+            7,
+            r"describe|comment|characteri[sz]e|classify|(?:what|this) (?:type|kind|sort)"
+            r"|sentences? about|write about|what can you (?:conclude|say)|tell you|show about"
+            r"|summari[sz]e|discuss|\bsuggest|positive(?:,| or) |how strong|appear to be",
+            "{relation}|<r>|direction|strength",
+            "<rows>",
+            unless="residual|{trust}|<at>|expect",
+        ),
+    )
 
     aspect: Annotated[str, Choice("direction", "form", "strength")] = ""
 

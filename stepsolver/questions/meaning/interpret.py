@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Annotated
 
 from stepsolver.asks.ask import LINE, SEVERAL_TERMS, Ask
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Kind, ListOf, Unknown, read_number, write_number
 from stepsolver.asks.names import TermName
 from stepsolver.document.draft import Phrase, Piece, paragraph, phrase, say, series
@@ -71,6 +72,30 @@ class InterpretCoefficient(Ask):
 
     usage = "interpret {coefficient} [per {step}]"
     examples = "interpret slope", "interpret slope per 5"
+    cues = (
+        cue(
+            6,
+            "{meaning}|explain the|describe the",
+            r"<(?:slope|intercept|coefficient)>|\b(?:β|b)\d|value of [ab]\b|\bb\b",
+            unless=r"<(?:r|r_squared|se|ci|pi|p|ss_\w+)>|^(?:find|calculate|compute|determine)",
+        ),
+        cue(
+            6,
+            "~{each}",
+            "{change}",
+            "how (?:much|many|fast|quickly)|what "
+            "(?:is|would|will|happens|change)|estimate|predict|effect|expect|happen",
+            unless="<at>|<level>|percent(?:age)? change",
+        ),
+        cue(
+            6,
+            "<category>",
+            "how much|estimated diff|what is the (?:\\w+ )?differ",
+            r"than|differ|compared",
+            unless="<level>",
+        ),
+        cue(7, "<intercept>", "makes? sense|sensible|realistic|practical"),
+    )
 
     coefficient: Annotated[str, TermName(takes_intercept=True)]
     step: Annotated[Stride | None, StepSize()] = None
@@ -98,6 +123,16 @@ class InterpretR(Ask):
 
     usage = "interpret r|correlation"
     needs = (LINE,)
+    cues = (
+        cue(
+            6,
+            "{meaning}|describe|classify|comment|characteri[sz]e|weak|strong|strength",
+            r"<r>|\br\b",
+            "<simple>",
+            unless="<r_squared>|why|{trust}|direction.*form|form.*direction",
+        ),
+        cue(7, "describe|comment|strength", "{relation}", unless="<rows>"),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         return _meaning(sheet, sheet.line.r, correlation(sheet, only_a_finding=True))
@@ -107,6 +142,14 @@ class InterpretRSquared(Ask):
     """The share of the variation that is explained."""
 
     usage = "interpret r_squared|r^2|r²|r2"
+    cues = (
+        cue(6, "{meaning}|comment on", "<r_squared>"),
+        cue(
+            5,
+            r"(?:percent\w*|proportion|share|fraction|how much|%) of (?:\S+ ){0,3}vari(?:a[bnt])",
+            unless="not |unexplained|other|remain",
+        ),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         return _meaning(sheet, sheet.model.r_squared, share_and_rest(sheet))
@@ -116,6 +159,7 @@ class InterpretAdjusted(Ask):
     """The share that is explained, adjusted for the number of terms."""
 
     usage = "interpret adj_r_squared"
+    cues = (cue(6, "{meaning}", "<adjusted>"),)
 
     def work(self, sheet: Sheet) -> Worked:
         return _meaning(sheet, sheet.model.adj_r_squared, adjusted_share(sheet))
@@ -125,6 +169,10 @@ class InterpretScatter(Ask):
     """The typical size of a residual."""
 
     usage = "interpret residual_sd|~s"
+    cues = (
+        cue(6, "{meaning}", r"<residual_sd>|(?<!')\bs\b"),
+        cue(5, "typical(?:ly)? .{0,40}(?:error|residual|off|miss|deviat)|how far .{0,60}typical"),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         return _meaning(sheet, sheet.model.residual_sd, scatter(sheet))

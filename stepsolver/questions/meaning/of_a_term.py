@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from stepsolver.asks.ask import Ask
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Alternative
 from stepsolver.asks.names import TermName
 from stepsolver.document.draft import Phrase, Slots, phrase, say
@@ -49,6 +50,7 @@ class InterpretError(OfATerm):
     """What a coefficient's standard error means."""
 
     usage = "interpret ~se [of|for] [the] [{name}]"
+    cues = (cue(4, "{meaning}", "<se>", "<slope>|<coefficient>|seb", unless="^{find}"),)
 
     def work(self, sheet: Sheet) -> Worked:
         term = self.term(sheet)
@@ -69,6 +71,7 @@ class InterpretPValue(OfATerm):
 
     usage = "interpret ~p|~p-value [of|for] [the] [{name}] [{claim}]"
     examples = "interpret p", "interpret p Area > 0"
+    cues = (cue(4, "{meaning}", "<p>", unless=r"\btest\b|^{find}"),)
 
     claim: Alternative = Claim()
 
@@ -95,6 +98,8 @@ class Elasticity(OfATerm):
     """The percentage change in y for 1% more x, at the means."""
 
     usage = "interpret ~elasticity [of|for] [the] [{name}]"
+    phrases = "elasticity"
+    cues = (cue(1, "<own>", unless="<at>|why"),)
 
     def check(self, sheet: Sheet) -> None:
         term = self.term(sheet)

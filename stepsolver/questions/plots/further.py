@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Annotated
 
 from stepsolver.asks.ask import AN_INTERCEPT, DATA, LINE, Ask, Need
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Amount, RowAsked
 from stepsolver.document.axes import Scale, Values, numeric_scale, thinned
 from stepsolver.document.blocks import Layer, Plot
@@ -51,6 +52,7 @@ class LinePlot(Ask):
     examples = "plot line", "plot line from 0 to 20"
     needs = LINE, Need("columns with no transform", lambda s: s.model.problem.form.is_plain)
     is_about_rows = True
+    cues = (cue(4, r"(?:draw|sketch|plot|graph) (?:\S+ ){0,5}line\b", unless="<rows>|residual"),)
 
     start: Annotated[Decimal | None, X_VALUE] = None
     end: Annotated[Decimal | None, FAR_X_VALUE] = None
@@ -124,6 +126,7 @@ class SeriesPlot(Ask):
 
     usage = "plot series"
     needs, is_about_rows = (DATA, LINE), True
+    cues = (cue(3, r"{draw} (?:\S+ ){0,5}(?:time[- ])?series"),)
 
     def work(self, sheet: Sheet) -> Worked:
         names = sheet.line_names
@@ -180,6 +183,7 @@ class BandsPlot(Ask):
     usage = "plot bands"
     needs = DATA, LINE, AN_INTERCEPT, Need("three or more rows", lambda s: s.model.ledger.rows > 2)
     is_about_rows = True
+    cues = (cue(2, "(?:confidence|prediction) bands?"),)
 
     def work(self, sheet: Sheet) -> Worked:
         model, sums, words = sheet.line, sheet.sums, sheet.words

@@ -5,6 +5,7 @@ from itertools import combinations
 from statistics import correlation
 
 from stepsolver.asks.ask import DATA, Ask, Need
+from stepsolver.asks.cues import cue
 from stepsolver.document.axes import thinned
 from stepsolver.document.blocks import Axis, Layer, Plot
 from stepsolver.document.draft import Phrase, Piece, Slots, paragraph, phrase, plain
@@ -28,6 +29,7 @@ class MatrixPlot(Ask):
         Need(f"at most {MOST_COLUMNS} columns", lambda s: len(s.model.sources) < MOST_COLUMNS),
     )
     is_about_rows = True
+    cues = (cue(2, "scatter ?plot matrix|matrix (?:plot|of scatter)|pairs plot"),)
 
     def work(self, sheet: Sheet) -> Worked:
         assert sheet.dataset is not None

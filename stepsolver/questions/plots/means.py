@@ -5,6 +5,7 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from stepsolver.asks.ask import Ask, Need
+from stepsolver.asks.cues import cue
 from stepsolver.document.axes import category_scale, numeric_scale
 from stepsolver.document.blocks import MOST_GROUPS, Layer, Plot
 from stepsolver.document.draft import Piece, Results, Slots, capitalized, phrase, plain, say
@@ -34,6 +35,14 @@ class MeansPlot(Ask):
         ),
     )
     is_about_rows = is_tabulated = True
+    cues = (
+        cue(
+            3,
+            r"interaction (?:plot|graph|diagram)|profile plot|means? plot"
+            r"|(?:plot|graph) (?:of )?(?:the )?(?:\S+ )?means",
+            "<items>",
+        ),
+    )
 
     def is_of_means(self, sheet: Sheet) -> bool:
         return True

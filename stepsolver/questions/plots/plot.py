@@ -1,6 +1,7 @@
 """The data with what was fitted drawn in, or a plot of the residuals."""
 
 from stepsolver.asks.ask import DATA, Ask, Need
+from stepsolver.asks.cues import cue
 from stepsolver.document.draft import Prose, Slots, paragraph, phrase, say
 from stepsolver.questions.plots.further import LinePlot
 from stepsolver.writing.plotting import plots_of, points_of
@@ -21,6 +22,23 @@ class ScatterPlot(Ask):
     usage = "plot"
     needs = (Need("the data, or a stated line", lambda s: bool(s.dataset or s.is_line)),)
     is_about_rows = True
+    cues = (
+        cue(
+            4,
+            "^{draw} ",
+            r"graph|plot|points",
+            r"with (?:\S+ ){0,3}lines?\b|and (?:\S+ ){0,3}line\b",
+            "<rows>",
+            unless="residual",
+        ),
+        cue(
+            4,
+            r"(?:draw|sketch|add|plot|graph|superimpose|overlay) (?:\S+ ){0,5}(?:line|lsrl)\b"
+            r"|scatter ?\w+ .{0,60}with the (?:\S+ ){0,3}line",
+            "<rows>",
+            unless="residual|conclusion|a line through",
+        ),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         if sheet.dataset is None:
@@ -45,6 +63,20 @@ class PointsPlot(Ask):
 
     usage = "plot points"
     needs, is_about_rows = (DATA,), True
+    cues = (
+        cue(
+            4,
+            r"^{draw} (?:\S+ ){0,6}(?:(?:suitable|appropriate) (?:diagram|graph|plot)|graphically"
+            r"|on (?:a|one|the) (?:graph|grid))",
+            unless="residual|line|series|histogram",
+        ),
+        cue(
+            5,
+            r"{draw} (?:\S+ ){0,9}?scatter|(?:plot|graph) (?:the |these |this |your "
+            r"|all )*(?:\w+ )?(?:data|points|pairs|results|<[xy]>)",
+            unless="residual|^(?:does|do|what|is) |shows? (?:that|an?)",
+        ),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         plots, y = points_of(sheet), sheet.words.name(sheet.y)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from stepsolver.asks.ask import DATA, Ask
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Kind, Unknown
 from stepsolver.asks.names import TermName
 from stepsolver.document.draft import Phrase, Piece, paragraph, phrase, say
@@ -88,6 +89,13 @@ class ResidualsAgainst(ResidualPlot):
 
     usage = "plot residuals [against] [{x}]"
     examples = "plot residuals", "plot residuals Area"
+    cues = (
+        cue(
+            3,
+            r"residuals? (?:\S+ ){0,4}plot|(?:plot|graph|scatter ?plot) (?:of )?(?:the )?residuals",
+            unless="normal|q-?q|histogram|box|order",
+        ),
+    )
 
     x: Annotated[str, Abscissa()] = ""
 
@@ -134,6 +142,7 @@ class ResidualsInOrder(ResidualPlot):
     """The residuals in the order of the rows."""
 
     usage = "plot residuals [against|in] ~order"
+    cues = (cue(3, "plot|graph", "<residual>|residuals", "order"),)
 
     def prompt(self, sheet: Sheet) -> Phrase:
         return phrase("Plot the residuals in the order of the rows. What should you look for?")
@@ -209,6 +218,7 @@ class NormalPlot(ResidualPlot):
     """A normal probability plot of the residuals."""
 
     usage = "plot normal"
+    cues = (cue(3, r"normal (?:\S+ )?plot|q-?q[- ]plot", "residual|error|assum"),)
 
     def prompt(self, sheet: Sheet) -> Phrase:
         return phrase("Draw a normal probability plot of the residuals. What should you look for?")
@@ -221,6 +231,7 @@ class Histogram(ResidualPlot):
     """A histogram of the residuals."""
 
     usage = "plot histogram"
+    cues = (cue(3, "histogram", "residual"),)
 
     def prompt(self, sheet: Sheet) -> Phrase:
         return phrase("Draw a histogram of the residuals. What should you look for?")
@@ -233,6 +244,7 @@ class BoxPlot(ResidualPlot):
     """A box plot of the residuals."""
 
     usage = "plot box"
+    cues = (cue(3, "box.{0,14}plot", "residual"),)
 
     def prompt(self, sheet: Sheet) -> Phrase:
         return phrase("Draw a box plot of the residuals. What should you look for?")

@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import Annotated
 
 from stepsolver.asks.ask import AN_INTERCEPT, LINE, Ask
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Y_VALUE
 from stepsolver.document.draft import (
     Linear,
@@ -31,6 +32,22 @@ class Inverse(Ask):
     usage = "inverse [{y}]"
     examples = "inverse", "inverse 80"
     needs = LINE, AN_INTERCEPT
+    cues = (
+        cue(
+            5,
+            r"(?:regression|line|equation)s? (?:\S+ ){0,2}<x> on <y>"
+            r"|(?:two|both) (?:\S+ ){0,2}(?:lines|equations)",
+            unless="why|intersect|coefficient|mean|which|<r>",
+        ),
+        cue(
+            6,
+            "<y value>",
+            "~<inverse>|(?:appropriate|suitable|correct|relevant) (?:regression "
+            ")?(?:line|equation)|<x> on <y>",
+            "<prediction>|{find}|how",
+            unless="<at>|why|{trust}(?<!appropriate)(?<!suitable)",
+        ),
+    )
 
     y: Annotated[Decimal | None, Y_VALUE] = None
 

@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import Annotated
 
 from stepsolver.asks.ask import Ask
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Y_VALUE, Amount, Point
 from stepsolver.document.draft import Slots, phrase, say
 from stepsolver.errors import OptionError
@@ -19,6 +20,7 @@ class Observed(Ask):
 
     usage = "observed {residual} at {at}"
     examples = ("observed -9.67 at 1.4",)
+    cues = (cue(4, "<a residual>", r"actual\w*|observed|really|true|real\b"),)
 
     residual: Annotated[Decimal, Amount(lambda context: context.y)]
     at: Point
@@ -59,6 +61,8 @@ class PercentageError(Ask):
 
     usage = "error {observed} at {at}"
     examples = ("error 65 at 17",)
+    phrases = "(?:percent(?:age)?|relative) error"
+    cues = (cue(1, "<own>"),)
 
     observed: Annotated[Decimal, Y_VALUE]
     at: Point

@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import Annotated
 
 from stepsolver.asks.ask import AN_INTERCEPT, LINE, Ask, Need
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Y_VALUE
 from stepsolver.document.draft import Phrase, Slots, paragraph, phrase, say
 from stepsolver.document.reasons import why
@@ -29,6 +30,15 @@ class Solve(Ask):
     usage = "solve {y}"
     examples = ("solve 80",)
     needs = (Need("one numeric predictor", _has_one_number),)
+    cues = (
+        cue(
+            7,
+            "<y value>",
+            r"<prediction>|{find}|how |wh(?:at|en|ich)",
+            r"<x>|<prediction>|<equation>|how (?:long|old|far|tall|high|soon)|^when",
+            unless="<at>|why|{trust}|residual|percent|outlier|^list",
+        ),
+    )
 
     y: Annotated[Decimal, Y_VALUE]
 
@@ -77,6 +87,14 @@ class ThroughTheMeans(Ask):
 
     usage = "means"
     needs = LINE, AN_INTERCEPT
+    cues = (
+        cue(
+            2,
+            r"(?:lies?|pass\w*|go(?:es)?|falls?) (?:exactly )?(?:on|through)",
+            r"mean|\w\u0304|centroid|[āēīōū]",
+            unless="^{draw} (?!that)",
+        ),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         line = sheet.line

@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from stepsolver.asks.ask import Ask
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Point
 from stepsolver.document.draft import (
     Detail,
@@ -36,6 +37,18 @@ class Predict(Ask):
 
     usage = "predict [at] {at}"
     examples = ("predict 15",)
+    cues = (
+        cue(
+            7,
+            "<at>",
+            r"<prediction>|(?:inter|extra)polate|expect\w*|likely"
+            r"|how (?:many|much|long|old|far|tall|high|fast)|what .{0,60}(?:would|will|should)"
+            r"|(?:{find}) (?:\S+ ){0,4}(?:<y>|ŷ)|use (?:\S+ ){0,3}(?:line|equation|model) to"
+            r"|fitted|guess|project|what (?:\S+ ){0,3}<y>",
+            unless="<(?:slope|intercept|r|r_squared|covariance)>|residual|miss|\bsay\\W*¶|<level>"
+            "|interval|differ|<step>|why|<carried>|actual|observed|compare",
+        ),
+    )
 
     at: Point
 

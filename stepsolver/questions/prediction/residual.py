@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import Annotated
 
 from stepsolver.asks.ask import DATA, Ask
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Y_VALUE, Point, RowAsked, RowNumber
 from stepsolver.document.draft import Phrase, Piece, Slots, paragraph, phrase, plain, say
 from stepsolver.engine.ledger import Quantity
@@ -28,6 +29,14 @@ class LargestResidual(Ask):
 
     usage = "residual largest"
     needs, is_about_rows = (DATA,), True
+    cues = (
+        cue(
+            4,
+            r"(?:largest|biggest|greatest) (?:absolute )?residual"
+            r"|(?:furthest|farthest) from (?:the|what) (?:\S+ ){0,3}(?:line|predict|actual)",
+            unless="positive|negative",
+        ),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         sizes = sizes_of(sheet.model).es
@@ -42,6 +51,16 @@ class RowResidual(Ask):
     usage = "residual {row}"
     examples = "residual 3", "residual at 15"
     needs, is_about_rows = (DATA,), True
+    cues = (
+        cue(
+            5,
+            r"\bresidual\b|(?:over|under)[- ]?(?:or under-?)?(?:predict|estimat)"
+            r"|too high or too low|prediction error|\bmiss(?:e[sd])?\b|how far (?:off|out)"
+            r"|above or below",
+            unless=r"<(?:residual_\w+|ss_\w+|y value|df)>|each|every|\ball\b|plot"
+            r"|^(?:explain|what is a)",
+        ),
+    )
 
     row: RowAsked
 
@@ -93,6 +112,17 @@ class CaseResidual(Ask):
     usage = "residual {observed} at {at}"
     examples = ("residual 204.3 at 145.9",)
     is_about_rows = True
+    cues = (
+        cue(
+            4,
+            r"\bresidual\b|(?:over|under)[- ]?(?:or under-?)?(?:predict|estimat)"
+            r"|too high or too low|prediction error|\bmiss(?:e[sd])?\b|how far (?:off|out)"
+            r"|above or below",
+            "<at>",
+            "<y value>",
+            unless="<a residual>",
+        ),
+    )
 
     observed: Annotated[Decimal, Y_VALUE]
     at: Point

@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from stepsolver.asks.ask import DATA, Ask
+from stepsolver.asks.cues import cue
 from stepsolver.document.draft import (
     Inline,
     Phrase,
@@ -30,6 +31,15 @@ class CorrelationMatrix(Ask):
     usage = "correlations"
     is_tabulated = True
     needs = (DATA,)
+    cues = (
+        cue(
+            2,
+            r"(?:multi)?-?collinear\w*|vifs?\b|variance inflation|correlation matrix"
+            r"|(?:matrix|table) of (?:\S+ )?correlations"
+            r"|correlations (?:among|between (?:all|each))",
+            unless="what is (?:multi)?-?collinearity",
+        ),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         found = sheet.model.once("correlations", lambda: correlations_of(sheet.model))

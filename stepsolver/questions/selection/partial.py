@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from stepsolver.asks.ask import DATA, Ask, Need
+from stepsolver.asks.cues import cue
 from stepsolver.asks.names import TermName
 from stepsolver.document.draft import Piece, Slots, paragraph, phrase, say, series
 from stepsolver.document.reasons import why
@@ -24,6 +25,7 @@ class Partial(Ask):
     usage = "partial [{variable}]"
     examples = "partial", "partial Area"
     needs = DATA, Need("two or more variables", lambda sheet: len(sheet.model.variables) > 1)
+    cues = (cue(2, "partial determination|partial r2"),)
 
     variable: Annotated[str, TermName()] = ""
 

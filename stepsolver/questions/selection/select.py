@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from msgspec.structs import replace
 
 from stepsolver.asks.ask import DATA, Ask, Need
+from stepsolver.asks.cues import cue
 from stepsolver.asks.kinds import Choice
 from stepsolver.document.blocks import Room
 from stepsolver.document.draft import (
@@ -36,6 +37,11 @@ class Select(Ask):
     usage = "select [{method}] [at {level}]"
     examples = "select", "select backward at 5%"
     needs = DATA, Need("`multiple` or `dummy`", lambda sheet: not sheet.is_line)
+    cues = (
+        cue(2, "forward (?:select|step)", method="forward"),
+        cue(2, "backward", method="backward"),
+        cue(2, "(?<!ward )stepwise", method="stepwise"),
+    )
 
     method: Annotated[str, Choice(*SELECTIONS[:-1])] = ""
 

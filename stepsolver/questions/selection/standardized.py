@@ -1,6 +1,7 @@
 """The coefficients with every variable in standard deviations."""
 
 from stepsolver.asks.ask import AN_INTERCEPT, DATA, Ask
+from stepsolver.asks.cues import cue
 from stepsolver.document.draft import Phrase, Slots, clauses, paragraph, phrase, say
 from stepsolver.document.reasons import why
 from stepsolver.engine.ledger import Quantity
@@ -16,6 +17,13 @@ class Standardized(Ask):
 
     usage = "standardized"
     needs = DATA, AN_INTERCEPT
+    cues = (
+        cue(
+            2,
+            r"coefficients (?:\S+ ){0,3}standardi"
+            r"|standardi[sz]ed (?:\w+ ){0,2}(?:coef|β|beta|slope)|beta weights|β (?:weights|coef)",
+        ),
+    )
 
     def work(self, sheet: Sheet) -> Worked:
         weights = {term: standardized_coefficient(sheet.model, term) for term in sheet.model.terms}

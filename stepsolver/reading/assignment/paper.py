@@ -38,7 +38,11 @@ MOST_MARKS = 1000
 
 def read_assignment(path: Path, overrides: Mapping[str, Any]) -> Paper:
     """It has any faults that still leave an equation to try its questions on."""
-    file = read_toml(path)
+    return paper_of(read_toml(path), path, overrides)
+
+
+def paper_of(file: Table, path: Path, overrides: Mapping[str, Any]) -> Paper:
+    """From a file's keys. Those that name other files are relative to `path`."""
     with naming_options(KEYS, only=DECLARED):
         return _paper(file, path, overrides)
 

@@ -1,0 +1,334 @@
+"""The arguments of a question, as a request gives them. Each is found by its field's name."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from decimal import Decimal
+from math import prod
+
+from stepsolver.asks.cues import compiled
+from stepsolver.asks.vocabulary import Concept, is_of_something_else
+from stepsolver.errors import StepsolverError
+from stepsolver.homework.columns import MARK, Column
+from stepsolver.homework.request import Point, Request, concepts_of, plain_words
+from stepsolver.problem.dataset import Item
+from stepsolver.questions.equation.find import QuantityName, key_of
+from stepsolver.writing.sheet import Sheet
+
+UP = (
+    r"increas\w*|ris(?:e|es|ing)|go(?:es)? up|upwards?|higher|greater|more|larger|longer|bigger"
+    r"|improv\w*|rais\w+|older|heavier|taller|boosts?"
+)
+DOWN = (
+    r"decreas\w*|fall\w*|go(?:es)? down|downwards?|lowers?|less|fewer|smaller|shorter|reduc\w+"
+    r"|declin\w+|drops?|younger|lighter|cooler|colder|cheaper"
+)
+VAGUE = r"faster|slower|better|worse|sooner|quicker|tends? to"
+SYMBOL = (
+    r"(?<![\w'(-])(?:Σ ?\w{1,3}|[xy]\u0304|σ2|S[A-Za-z]{1,3}|MS[A-Z]|[RT]SS|[bβ]\w{1,2}|[sσ][a-z]"
+    r"|[rR]2?|[sb]|a(?= and b|[,.]|$))(?![\w'(-])"
+)
+ALIASES = {
+    "SP": "sxy",
+    "σ2": "residual_variance",
+    "s": "residual_sd",
+    "SSx": "sxx",
+    "SSy": "syy",
+    "SSX": "sxx",
+    "SSY": "syy",
+    "SSxx": "sxx",
+    "SSyy": "syy",
+    "SSxy": "sxy",
+    "RSS": "ss_residual",
+    "TSS": "ss_total",
+    "se": "residual_sd",
+    "bxy": "inverse_slope",
+    "byx": "slope",
+    "b0": "intercept",
+    "β0": "intercept",
+    "b1": "slope",
+    "β1": "slope",
+}
+
+
+class Unsure(Exception):
+    """The request has an argument that could be read in more than one way."""
+
+
+def figure(value: Decimal) -> str:
+    return f"{value.normalize():f}"
+
+
+def _written(point: Point) -> str:
+    texts = {c.header: v if isinstance(v, str) else figure(v) for c, v in point.items()}
+    return ",".join(f"{h}={v}" for h, v in texts.items()) if len(texts) > 1 else texts.popitem()[1]
+
+
+def level(request: Request, sheet: Sheet) -> list[str]:
+    levels = next((each.levels for each in request.scopes if each.levels), [])
+    return [
+        f"{figure(each)}%" for each in dict.fromkeys(levels) if levels[1:] or each not in (5, 95)
+    ]
+
+
+def points(request: Request, sheet: Sheet) -> list[str]:
+    return [*map(_written, request.points)]
+
+
+def ys(request: Request, sheet: Sheet) -> list[str]:
+    return [*map(figure, request.ys)]
+
+
+def residual(request: Request, sheet: Sheet) -> list[str]:
+    return [figure(each) for scope in request.scopes for each in scope.residuals][:1]
+
+
+def row(request: Request, sheet: Sheet) -> list[str]:
+    """By its point, its name, or its place."""
+    if request.points:
+        return [f"at {each}" for each in points(request, sheet)]
+    labels = sheet.dataset.spare_text if sheet.dataset else []
+    words = request.words.partition(" ")[2]
+    named = (
+        n
+        for each in labels
+        for n, name in each.by_number.items()
+        if re.search(rf"\b{re.escape(name)}\b", words)
+    )
+    return [*map(str, named)] or re.findall(r"(?i)\b(?:observation|row|case) #?(\d+)", words)
+
+
+def _variables(request: Request) -> list[Column]:
+    """Those that are asked about, and not those that are only held fixed."""
+    problem, rest = request.problem, request.said.rest
+    held = (
+        r"(?i)\b(?:holding|keeping|controlling|adjusting|allowing|accounting|given|once|after"
+        r"|already)\b[^,?]*"
+    )
+    marks = re.findall(MARK, re.sub(held, "", rest))
+    numbered = [int(each) for each in re.findall(r"(?:β|\bb)(\d)", rest)]
+    by_number = [x for k, x in enumerate(problem.xs, 1) if k in numbered]
+    stepped = [owner for owner, _ in request.said.steps if owner in problem.xs and owner]
+    named = [x for mark in dict.fromkeys(marks) for x in problem.xs if x.mark == mark]
+    named = named or [x for x in problem.xs if x.categories and re.search("indicator|dummy", rest)]
+    told = (x for each in request.around for x in problem.xs if x.mark in each.rest)
+    carried = [x for x in request.subjects if x in problem.xs]
+    return by_number or stepped or named or carried or [*dict.fromkeys(told)]
+
+
+def coefficient(request: Request, sheet: Sheet) -> list[str]:
+    intercept = "intercept" in request.concepts or re.search(r"(β|\bb)0", request.words)
+    spelt = {
+        _key(word, sheet)
+        for word in re.findall(
+            r"(?<=of )[ab]\b(?! \w{4})|(?<=of )[ab](?= found| tell| repr)", request.words
+        )
+    }
+    found = ["intercept"] if intercept or "intercept" in spelt else []
+    if found and not ({"slope"} & {*request.concepts, *spelt} or "β1" in request.words):
+        return found
+    if not sheet.model.terms[1:]:
+        return ["slope", *found]
+    if request.problem.has_interaction:
+        raise Unsure
+    if request.categories:
+        return [*found, *_of_categories(request, sheet)]
+    variables = _variables(request)
+    is_each = re.search(
+        r"(?i)\b(each|all|both) (of the )?(\w+ ){0,2}(coef|slope|variable|predictor)|coefficients"
+        r"|slopes",
+        request.words,
+    )
+    if not variables and is_each:
+        return [f"`{term.label}`" for term in sheet.model.terms]
+    if variables[1:] and not is_each:
+        raise Unsure
+    return [*found, *(f"`{each.header}`" for each in variables)]
+
+
+def _of_categories(request: Request, sheet: Sheet) -> list[str]:
+    """A difference between two categories is a coefficient only if one is the baseline."""
+    sources = sheet.model.sources
+    others = [
+        f"`{column.header}={category}`"
+        for column, category in request.categories
+        if isinstance(item := sources.get(column.header), Item)
+        if category != item.categories[item.baseline]
+    ]
+    if others[1:] and re.search("differ|compar|than", request.words):
+        raise Unsure
+    return others
+
+
+def one_variable(request: Request, sheet: Sheet) -> list[str]:
+    if request.problem.has_interaction and re.search("interact|depend", request.words):
+        return [f"`{sheet.model.variables[-1].name}`"]
+    return [f"`{each.header}`" for each in _variables(request) if sheet.model.terms[1:]]
+
+
+def variables(request: Request, sheet: Sheet) -> list[str]:
+    return [", ".join(found)] if (found := one_variable(request, sheet)) else []
+
+
+def plotted(request: Request, sheet: Sheet) -> list[str]:
+    against = re.split(r"(?i)against|versus|vs\b", request.said.rest)[1:]
+    return [f"`{x.header}`" for x in request.problem.xs if against and x.mark in against[0]]
+
+
+def step(request: Request, sheet: Sheet) -> list[str]:
+    steps = next((each.steps for each in request.scopes if each.steps), [])
+    if any(each.is_odd for each in request.scopes[:2]):
+        raise Unsure
+    return [figure(size) for owner, size in steps if owner is not request.problem.y and size != 1]
+
+
+def claim(request: Request, sheet: Sheet) -> list[str]:
+    """From the hypotheses where they are written out, and otherwise from the words."""
+    claims = [each for scope in request.scopes for each in scope.claims]
+    claims = claims or [*_rates(request)]
+    if len(values := {value for _, value in claims} or {Decimal(0)}) > 1:
+        raise Unsure
+    signs = {sign for sign, _ in claims} - {"="}
+    value = values.pop()
+    sign = signs.pop() if len(signs) == 1 else _side_of(value, request)
+    return [] if sign == "!=" and not value else [f"{sign} {figure(value)}"]
+
+
+def _rates(request: Request) -> Iterator[tuple[str, Decimal]]:
+    """A slope in words, as in "it rises by more than 0.5 for each minute"."""
+    for said in request.scopes[:3]:
+        numbers = [
+            value for _, value in (*said.values, *said.steps) if value != 1 or not said.values[1:]
+        ]
+        words = plain_words(said, request.problem)
+        if not numbers:
+            continue
+        if (
+            numbers[1:]
+            or not compiled(r"{each}|\bper\b").search(words)
+            or re.search(rf"{DOWN}(?! than)|los[es]|at (least|most)", words)
+        ):
+            raise Unsure
+        yield ">" if "more than" in words else "<" if "less than" in words else "=", numbers[0]
+
+
+def _side_of(value: Decimal, request: Request) -> str:
+    """Against a stated figure, only a plain "higher" or "lower" says which side."""
+    if not value:
+        return _side(request)
+    above = re.search(r"higher|greater|larger|exceeds?|more than|too low|underst", request.words)
+    below = re.search(r"lower|smaller|less|too high|overst", request.words)
+    if ((above or below) and (value < 0 or (above and below))) or re.search(VAGUE, request.words):
+        raise Unsure
+    return ">" if above else "<" if below else "!="
+
+
+def _side(request: Request) -> str:
+    told = [each.rest.lower() for each in request.scopes]
+    if any(re.search(r"two[- ](tailed|sided)|either direction", each) for each in told):
+        return "!="
+    is_claimed = (
+        r"claim|belie|suspect|think|hypothes|whether|expect|evidence|alternative|wonder|tells"
+        r"|says|argue|assert|suggest"
+    )
+    for text in (told[0], *(each for each in told[1:] if re.search(is_claimed, each))):
+        stated = {*re.findall(r"\b(positive|negative|inverse)(?:ly)?\b", text)}
+        signs = [1 if up else -1 for up, _ in re.findall(rf"\b(?:({UP})|({DOWN}))\b", text)]
+        if len(stated) == 1:
+            return ">" if "positive" in stated else "<"
+        if stated or signs[2:] or (len(signs) < 2 and re.search(VAGUE, text)):
+            raise Unsure
+        if signs:
+            return ">" if prod(signs) > 0 else "<"
+    if any(re.search(r"one[- ](tailed|sided)", each) for each in told):
+        raise Unsure
+    return "!="
+
+
+def contrast(request: Request, sheet: Sheet) -> list[str]:
+    names = [
+        f"`{x.header}`" for x in request.problem.xs if any(x.mark in s.rest for s in request.scopes)
+    ]
+    names = one_variable(request, sheet) or names
+    return [" != ".join(names)] if len(names) == 2 and _side(request) == "!=" else []
+
+
+def plausible(request: Request, sheet: Sheet) -> list[str]:
+    is_asked = re.search(r"plausible|believable|consistent|contain|include", request.story)
+    return [figure(v) for each in request.scopes for _, v in each.claims][:1] if is_asked else []
+
+
+def _key(word: str, sheet: Sheet) -> str:
+    """The step key of a symbol, or nothing."""
+    with suppress(StepsolverError):
+        return key_of(sheet, ALIASES.get(word, word.replace(" ", "")))
+    return ""
+
+
+def quantities(request: Request, sheet: Sheet) -> list[str]:
+    words = re.split(
+        r"(?i)\b(?:given|using|where|in the form|when)\b(?<!^using)(?<!^given)", request.words
+    )[0]
+    words = re.sub(r"(?i)^(?:using|given|from|use)\b.*?(?:,| to )", "", words)
+    letters = {column.letter for column in request.problem.columns}
+    symbols = [word for word in re.findall(SYMBOL, words.partition(" ")[2]) if word not in letters]
+    found = [
+        word if word.startswith("S") and word not in ALIASES else _key(word, sheet)
+        for word in symbols
+        if _key(word, sheet)
+    ]
+    for item in re.split(r",| and ", words):
+        concepts = [
+            each
+            for each in concepts_of(item)
+            if each.roles and each.name not in ("equation", "prediction", "decision")
+        ]
+        if compiled("{test}").search(f"{request.story} {request.gist}".replace("test stat", "")):
+            concepts = [each for each in concepts if each.rank > 3 and each.name != "df"]
+        if concepts and not is_of_something_else(item.lower()):
+            found += _keys_of(min(concepts, key=lambda each: each.rank), request, sheet)
+    if not found and re.search(r"\b(it|its value)\W*$", request.words):
+        found = [name for name in request.concepts if _key(name, sheet)]
+    return (
+        [", ".join({_key(each, sheet): each for each in found[::-1]}.values().__reversed__())]
+        if found
+        else []
+    )
+
+
+def _keys_of(concept: Concept, request: Request, sheet: Sheet) -> Iterator[str]:
+    keys = QuantityName().samples(sheet)
+    if concept.name in ("mean", "sd"):
+        own = {"y" if each is request.problem.y else "x" for each in request.named} or {"x", "y"}
+        is_plain = not (request.points or request.ys or compiled("{change}").search(request.gist))
+        yield from (k for k in keys if re.fullmatch(concept.roles, k) and k[-1] in own and is_plain)
+    elif concept.name in ("se", "t", "p", "slope", "coefficient"):
+        for name in (
+            coefficient(request, sheet)
+            if concept.name != "coefficient" or sheet.model.terms[1:]
+            else ()
+        ):
+            role = "coef" if concept.rank >= 5 else concept.name
+            yield _key(f"{role}:{name.strip('`')}", sheet)
+    elif len(found := [key for key in keys if re.fullmatch(concept.roles, key)]) == 1:
+        yield found[0]
+
+
+FINDERS: dict[str, Callable[[Request, Sheet], list[str]]] = {
+    "level": level,
+    "at": points,
+    "y": ys,
+    "observed": ys,
+    "residual": residual,
+    "row": row,
+    "coefficient": coefficient,
+    "name": one_variable,
+    "variable": one_variable,
+    "variables": variables,
+    "x": plotted,
+    "step": step,
+    "claim": claim,
+    "contrast": contrast,
+    "value": plausible,
+    "names": quantities,
+}

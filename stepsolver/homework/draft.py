@@ -1,0 +1,164 @@
+"""The assignment file for a homework, which always runs."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from stepsolver import limits
+from stepsolver.errors import DataError, StepsolverError
+from stepsolver.homework import problem as problems
+from stepsolver.homework.amounts import amounts_in
+from stepsolver.homework.columns import normal
+from stepsolver.homework.figures import NUMBER, output_in, tabulated
+from stepsolver.homework.guessing import Guess, Guesser
+from stepsolver.homework.outline import Outline, outline_of
+from stepsolver.homework.problem import Problem
+from stepsolver.key.key import Key
+from stepsolver.key.working import work
+from stepsolver.problem.options import DECLARED
+from stepsolver.reading.assignment.paper import paper_of
+from stepsolver.reading.text import read_bytes
+from stepsolver.support.grammar import WIDE, listing
+from stepsolver.support.option_names import KEYS, naming_options
+from stepsolver.support.toml_text import toml_text
+from stepsolver.writing.sheet import Sheet
+
+FEWEST_PAIRS = 4  # written as (x, y), to be a table
+
+
+class Draft(Struct):
+    file: dict[str, Any]  # the assignment's keys
+    likely: list[list[str]]  # for each part, the asks that it may mean if it has none
+    notices: list[str]
+
+    @property
+    def text(self) -> str:
+        comments = {
+            place: "Add an ask or an answer." + (f" It may be: {listing(own, 'or')}" if own else "")
+            for place, (part, own) in enumerate(zip(self.file["part"], self.likely, strict=True))
+            if "ask" not in part
+        }
+        return toml_text(self.file, comments)
+
+
+def draft_of(text: str, data: Path | None = None, folder: Path = Path()) -> Draft:
+    """`folder` is where the file will be, which its data are named from."""
+    if len(text) > limits.HOMEWORK:
+        raise DataError(f"A homework has at most {limits.HOMEWORK:,} characters.")
+    with naming_options(KEYS, only=DECLARED):
+        return _draft(text, data, folder)
+
+
+def _draft(text: str, data: Path | None, folder: Path) -> Draft:
+    outline = outline_of(text)
+    if not 0 < len(outline.questions) <= limits.PARTS:
+        raise DataError(
+            f"A homework has from 1 to {limits.PARTS} questions, and this text has "
+            f"{len(outline.questions)}. Start each on a new line, with a label such as (a) or 1."
+        )
+    problem = _problem(text, outline, data, folder)
+    is_japanese = len(re.findall(WIDE, text)) > len(re.findall("[a-z]{3,}", text))
+    file: dict[str, Any] = {
+        "title": outline.title,
+        "intro": "\n\n".join(outline.story[: outline.above]),
+    }
+    file |= {"lang": "ja"} if is_japanese else problems.course_of(text)
+    file |= {"cases": problem.cases, **amounts_in(" ".join(outline.story), problem.cast).places}
+    file = {key: value for key, value in file.items() if value} | problem.settings
+    file = _sound(file, problems.descriptions(problem), folder)
+
+    sheets: dict[str, Sheet] = {}
+
+    def sheet_for(**equation: Any) -> Sheet:
+        if repr(equation) not in sheets:
+            sheets[repr(equation)] = _worked(file | equation, folder).sheet
+        return sheets[repr(equation)]
+
+    guesser = Guesser(problem, sheet_for, outline.story)
+    guesses = [Guess() if is_japanese else guesser.guess(each) for each in outline.questions]
+    file = file | {"part": [*_parts(outline, guesses)]}
+    _drop_what_fails(file, folder)
+    return Draft(file, [each.likely for each in guesses], [*_taken_for(file, problem, outline)])
+
+
+def _problem(text: str, outline: Outline, data: Path | None, folder: Path) -> Problem:
+    if data:
+        problem = problems.of_data(read_bytes(data), outline, {})
+        problem.settings["data"] = Path(os.path.relpath(data, folder)).as_posix()
+        return problem
+    faults, pairs = [], re.findall(rf"\(({NUMBER}), ?({NUMBER})\)", normal(" ".join(outline.story)))
+    if len(pairs) >= FEWEST_PAIRS and not outline.tables:
+        outline.tables.append("\n".join(["x\ty", *map("\t".join, pairs)]))
+    has_output = bool(output_in(text))
+    for table in (each for each in outline.tables if not (output_in(each) or tabulated(each)[0])):
+        try:
+            problem = problems.of_data(table.encode(), outline, {"encoding": "utf-8"})
+        except StepsolverError as error:
+            faults.append(error)
+            continue
+        del problem.settings["encoding"]
+        problem.settings["table"] = table + "\n"
+        return problem
+    if faults and not has_output:
+        raise faults[0]
+    return problems.of_figures(outline, text)
+
+
+def _worked(file: Mapping[str, Any], folder: Path) -> Key:
+    return work(paper_of({"part": [{"text": "?"}], **file}, folder / "draft", {}))
+
+
+def _sound(
+    file: dict[str, Any], variables: dict[str, dict[str, str]], folder: Path
+) -> dict[str, Any]:
+    """Without a letter that the key cannot spare."""
+    unlettered = {
+        h: {k: v for k, v in own.items() if k != "letter"} for h, own in variables.items()
+    }
+    for described in (variables, unlettered):
+        tried = file | {"variables": {h: own for h, own in described.items() if own}}
+        with suppress(StepsolverError):
+            _worked(tried, folder)
+            return tried if tried["variables"] else file
+    _worked(file, folder)
+    return file
+
+
+def _parts(outline: Outline, guesses: Sequence[Guess]) -> Iterator[dict[str, Any]]:
+    for question, guess in zip(outline.questions, guesses, strict=True):
+        part: dict[str, Any] = {"label": question.label}
+        below = outline.story[outline.above :] if question is outline.questions[0] else []
+        part |= {
+            "intro": "\n\n".join([*below, *question.intro]),
+            "text": "\n\n".join(question.text),
+        }
+        part |= {"ask": guess.asks if guess.asks[1:] else "".join(guess.asks), **guess.settings}
+        part = {key: value for key, value in part.items() if value != ""}
+        yield part if question.marks is None else part | {"marks": question.marks}
+
+
+def _drop_what_fails(file: dict[str, Any], folder: Path) -> None:
+    """Questions that each run alone may still fail together."""
+    try:
+        _worked(file, folder)
+    except StepsolverError as error:
+        failed = {fault.part for fault in error.faults}
+        for part in (each for each in file["part"] if {each["label"], ""} & failed):
+            for key in part.keys() - {"label", "intro", "text", "marks"}:
+                del part[key]
+        _worked(file, folder)
+
+
+def _taken_for(file: Mapping[str, Any], problem: Problem, outline: Outline) -> Iterator[str]:
+    xs = listing([column.header for column in problem.xs])
+    yield f"It predicts {problem.y.header} from {xs}."
+    if len(outline.tables) > ("table" in file or "given" in file):
+        yield "The text has a table that is not used, and that the assignment leaves out."
+    for part in file["part"]:
+        asks = [part["ask"]] if isinstance(part.get("ask"), str) else part.get("ask", [])
+        yield f"({part['label']}) {'; '.join(asks) or 'is left for you'}"

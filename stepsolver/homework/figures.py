@@ -1,0 +1,180 @@
+"""The summary figures, the printed line or the computer output that stand in for data."""
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import groupby
+from typing import Any
+
+from stepsolver.homework.columns import MARK, Column, is_a_unit, marked, normal
+from stepsolver.homework.roles import counted
+from stepsolver.homework.tables import RULE, cells_of
+
+DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,5}(?!\d)|\d{1,20})(?:\.\d{1,20})?|\.\d{1,20}"
+NUMBER = rf"-? ?(?:{DIGITS})"
+IS = r" ?(?:=|≈|:|is|was|of|are|to be) ?(?:about )?[$£€₹]?"
+MOST_WORDS = 4  # in the name of a term
+CONSTANT = r"(?i)\W*(constant|intercept|const|_cons)\W*"
+MEAN, SPREAD = r"(?i:means?|averages?)|M", r"(?i:standard deviations?|s\.?d\.?|std\.? dev\.?)"
+# X and Y stand for the variables' letters.
+NAMED = {
+    "n": r"(?i:\bn|observations|sample size)",
+    "sum_x": "Σ ?X",
+    "sum_y": "Σ ?Y",
+    "sum_xx": "Σ ?X2",
+    "sum_yy": "Σ ?Y2",
+    "sum_xy": "Σ ?(?:XY|YX)",
+    "sxx": r"\bS{1,2}XX|\bSSX|Σ ?\(X ?- ?X\u0304\)2",
+    "syy": r"\bS{1,2}YY|\bSSY|\bSST|Σ ?\(Y ?- ?Y\u0304\)2",
+    "sxy": r"\bS{1,2}(?:XY|YX)|\bSP|Σ ?\(X ?- ?X\u0304\) ?\(Y ?- ?Y\u0304\)",
+    "mean_x": rf"X\u0304|\bMX|(?:{MEAN}) (?:of )?X",
+    "mean_y": rf"Y\u0304|\bMY|(?:{MEAN}) (?:of )?Y",
+    "sx": rf"\b(?:s|σ|SD) ?X|(?:{SPREAD}) of X",
+    "sy": rf"\b(?:s|σ|SD) ?Y|(?:{SPREAD}) of Y",
+    "r": r"\br|(?i:correlation(?: coefficient)?(?: between [^.=]{1,60}?)?)",
+    "r_squared": r"(?i:(?<!adj )(?<!adjusted )\br ?-?(?:2|sq(?:uared?)?)|determination)",
+    "residual_sd": r"\b[sS]e?|(?i:residual standard error|standard error of (?:the )?estimate)",
+    "slope": r"\bbYX|\b(?i:slope|gradient)(?: of (?:the )?(?:[\w-]+ ){0,3}line)?",
+    "intercept": r"(?i:intercept)",
+    "inverse_slope": r"\bbXY",
+    "se_slope": r"(?i:standard error of the slope|\bSE ?\(?b1?\)?|\bsb1?)",
+}
+TERM = rf"([-+]) ?({DIGITS}) ?\*? ?\(?([A-Za-z]\w*(?: [a-z]+(?=[ a-z]*\)))*)\)?"
+LEFT = r"(?:(?i:predicted|estimated) )?\(?(ŷ|[A-Za-z]\w*(?: [a-z]+)?)\)?(?:[- ]hat)?"
+PRINTED = rf"{LEFT} ?= ?({NUMBER})((?: ?{TERM})+)(?![\w(])"
+TURNED = rf"{LEFT} ?= ?({NUMBER}) ?\*? ?([A-Za-z]\w*) ?([-+] ?(?:{DIGITS}))(?![\w(])"
+SIDE = r"(?:[-+]? ?[\d.]*[xyXY]\b|[-+]? ?\d[\d.]*\b)(?: ?[-+] ?(?:[\d.]*[xyXY]\b|\d[\d.]*\b)){0,2}"
+
+
+def number_of(text: str) -> Decimal:
+    return Decimal(re.sub("[ ,]", "", text))
+
+
+def output_in(text: str) -> dict[str, list[Decimal]]:
+    """Each term of a package's table, the intercept first, with its estimate and what follows."""
+    rows = [_output_row(line) for line in normal(text).splitlines() if not re.fullmatch(RULE, line)]
+    for is_filled, run in groupby(rows, key=lambda row: bool(row[0] and row[1])):
+        terms = {"" if re.fullmatch(CONSTANT, name) else name: own for name, own in run}
+        if is_filled and "" in terms and len(terms) > 1:
+            return dict(sorted(terms.items(), key=lambda term: bool(term[0])))
+    return {}
+
+
+def _output_row(line: str) -> tuple[str, list[Decimal]]:
+    cells = cells_of(line)
+    place = next((k for k, cell in enumerate(cells) if re.fullmatch(NUMBER, cell)), 0)
+    is_prose = re.search("[=:]", line) or place > MOST_WORDS
+    figures = [number_of(cell) for cell in cells[place:] if re.fullmatch(NUMBER, cell)]
+    return "" if is_prose else " ".join(cells[:place]), figures
+
+
+def printed_equation(story: str) -> tuple[str, dict[str, list[Decimal]]]:
+    """What it predicts, and its terms as `output_in` gives them."""
+    if match := re.search(PRINTED, story):
+        y, terms = match[1], {"": [number_of(match[2])]}
+        terms |= {name: [number_of(sign + size)] for sign, size, name in re.findall(TERM, match[3])}
+        errors = re.match(rf"\s*((?:\((?:{DIGITS})\)\s*)+)", story[match.end() :])
+        if errors and len(found := re.findall(DIGITS, errors[1])) == len(terms):
+            for figures, error in zip(terms.values(), found, strict=True):
+                figures.append(number_of(error))
+    elif match := re.search(TURNED, story):
+        y, terms = match[1], {"": [number_of(match[4])], match[3]: [number_of(match[2])]}
+    else:
+        return "", {}
+    words = [word for word in y.split() if word.lower() not in ("is", "line", "equation", "model")]
+    is_phrase = re.match(r"(?i)predicted|estimated", match[0]) and words[-1:] != ["ŷ"]
+    return (" ".join(words) if is_phrase else words[-1].replace("ŷ", "y")), terms
+
+
+def both_lines(story: str) -> list[str]:
+    lines = [each.strip() for each in re.findall(rf"(?<![\w.]){SIDE} ?= ?{SIDE}", story)]
+    found = [each.lower() for each in lines if {"x", "y"} <= {*each.lower()}]
+    return found if len(found) == 2 else []
+
+
+def of_terms(terms: dict[str, list[Decimal]]) -> dict[str, Any]:
+    constant, *others = terms.values()
+    given: dict[str, Any] = dict(zip(("intercept", "se_intercept"), constant, strict=False))
+    if not others[1:]:
+        return given | dict(zip(("slope", "se_slope"), others[0], strict=False))
+    for place, key in enumerate(("coef", "se")):
+        if own := {name: row[place] for name, row in terms.items() if name and row[place:]}:
+            given[key] = own
+    return given
+
+
+def letters_in(story: str) -> list[str]:
+    """Of the variables that the sums are of, in their order."""
+    sums = re.findall(r"Σ ?([A-Za-z])\b|\bS([a-z]{2}) ?=", story)
+    letters = list(dict.fromkeys("".join(a or b for a, b in sums)))
+    return letters if len(letters) == 2 and {*map(str.lower, letters)} != {"x", "y"} else ["x", "y"]
+
+
+def names_in(story: str) -> tuple[str, str] | None:
+    """x and y, as in "the regression of temperature on shade"."""
+    name = r"(?:the |an? |their |its )?([A-Za-z][\w-]*(?: (?!from|on\b|is\b)[a-z][\w-]*){0,3}?)"
+    end = r"(?=[.,:;(?]| \(| (?:is|was|are|for|in|using|gave|gives|and)\b)"
+    verb = r"(?:regression(?: line)? of|regress(?:ed|ing)?|predict(?:ing|s)?)"
+    match = re.search(
+        rf"{verb} {name}(?: \([^()]*\))? (?:on|from|using|based on) {name}{end}", story
+    )
+    pair = re.search(
+        rf"(?:correlation|relationship|association) between {name} and {name}{end}", story
+    )
+    return (match[2], match[1]) if match else (pair[1], pair[2]) if pair else None
+
+
+def named_figures(story: str, x: Column, y: Column) -> dict[str, Decimal]:
+    """Each figure that the story states once, or always the same."""
+    letters = {"X": x.letter or "x", "Y": y.letter or "y"}
+    found: dict[str, set[Decimal]] = {}
+    for key, name in NAMED.items():
+        pattern = re.sub("[XY]", lambda each: f"(?i:{letters[each[0]]})", name)
+        for figure, percent in re.findall(rf"(?:{pattern})\)?,?{IS}({NUMBER})( ?%)?", story):
+            is_share = percent and key == "r_squared"
+            found.setdefault(key, set()).add(number_of(figure).scaleb(-2 if is_share else 0))
+    for key, value in _described(story, x, y):
+        found.setdefault(key, {value})
+    return {key: values.pop() for key, values in found.items() if len(values) == 1}
+
+
+def _described(story: str, x: Column, y: Column) -> Iterator[tuple[str, Decimal]]:
+    """A mean, a deviation or a range belongs to the variable that was last mentioned."""
+    told, whose = marked(story, [x, y]), {x.mark: "x", y.mark: "y"}
+    between = rf"(?:(?!{SPREAD}|{MEAN})[^.\d=]){{0,50}}?"
+    for key, words in (("mean_{}", MEAN), ("s{}", SPREAD), ("sum_{}", "(?i:total|sum)")):
+        for match in re.finditer(rf"\b(?:{words})\b{between}(?:{IS}| [$£€₹]?)({NUMBER})", told):
+            if marks := re.findall(MARK, told[max(0, match.start() - 150) : match.end()]):
+                yield key.format(whose[marks[-1]]), number_of(match[1])
+    ends = (
+        rf"(?:rang|vari)\w+ (?:from|between) \D?({NUMBER})[^\d.]{{0,12}} (?:to|and) \D?({NUMBER})"
+    )
+    for match in re.finditer(ends, told):
+        if re.findall(MARK, told[max(0, match.start() - 80) : match.start()])[-1:] == [x.mark]:
+            yield from (("min_x", number_of(match[1])), ("max_x", number_of(match[2])))
+
+
+def tabulated(text: str) -> tuple[list[str], dict[str, list[Decimal]]]:
+    """A small table of two variables' means and deviations, either way up, with their names."""
+    lines = [re.split(r"\s*[\t|]\s*|  +", each.strip(" |\t")) for each in normal(text).splitlines()]
+    lines = [cells for cells in lines if cells[1:] and re.search(r"\w", "".join(cells))]
+    for head, first, second in zip(lines, lines[1:], lines[2:], strict=False):
+        cells = [re.sub("^[$£€₹]", "", cell) for cell in (*first[-2:], *second[-2:])]
+        if not all(re.fullmatch(NUMBER, cell) for cell in cells):
+            continue
+        a, b, c, d = map(number_of, cells)
+        if re.search(MEAN, first[0]) and re.search(SPREAD, second[0]):
+            return head[-2:], {"mean_{}": [a, b], "s{}": [c, d]}
+        if re.search(MEAN, head[-2]) and re.search(SPREAD, head[-1]):
+            return [first[0], second[0]], {"mean_{}": [a, c], "s{}": [b, d]}
+    return [], {}
+
+
+def sample_of(story: str, columns: Sequence[Column]) -> tuple[int, str] | None:
+    """How many rows there were, and what they are, if the story counts only one kind of thing."""
+    units = " ".join(column.unit for column in columns).split()
+    counts = {n: noun for n, noun in counted(story) if not is_a_unit(noun) and noun not in units}
+    sampled = re.search(r"(?i)sample of (?:n ?= ?)?(\d{1,6})\b", story)
+    if sampled:
+        return int(sampled[1]), dict(counted(story)).get(int(sampled[1]), "")
+    return counts.popitem() if len(counts) == 1 else None

@@ -1,0 +1,197 @@
+"""The questions that each part of a homework asks, where that is sure."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from itertools import product
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from stepsolver.asks.ask import Ask, outline_of
+from stepsolver.asks.catalog import every_form
+from stepsolver.asks.cues import Cue, compiled
+from stepsolver.asks.parser import parse
+from stepsolver.asks.usage import field_sets, usage_in, written
+from stepsolver.engine.ledger import RoundingBreakdown
+from stepsolver.engine.numbers import NoValue
+from stepsolver.engine.rounding import round_to
+from stepsolver.errors import StepsolverError
+from stepsolver.homework.amounts import Amounts, amounts_in
+from stepsolver.homework.arguments import FINDERS, Unsure
+from stepsolver.homework.columns import normal
+from stepsolver.homework.equation import Equation
+from stepsolver.homework.outline import Question
+from stepsolver.homework.problem import Problem
+from stepsolver.homework.request import VAGUE, Request, requests_in, sentences_of
+from stepsolver.model.means.groups import items_of
+from stepsolver.questions.equation.find import quantity_called
+from stepsolver.writing.sheet import Sheet
+
+# A clause about one of these is no question of ours, whatever other words it has.
+FOREIGN = (
+    r"median|quartile|\bmode\b|probability (?!plot)|sampling"
+    r"|(?:describe|explain|what).*type (?:i+|[12]) error|power of the test"
+    r"|(?:lurking|hidden|confound\w+|omitted|third|instrument\w*|another|other|additional"
+    r"|more)(?: \w+)? (?:variable|factor|predictor)s?\b(?! (?:are|is|constant|fixed|held|in the))"
+    r"|moving average|index number|what is meant|meant by|^define|^prove|high-low|by eye"
+    r"|semi-average|cronbach|five-number|distinguish|short note|test-retest|z-score|percentile"
+    r"|seasonal (?:ind|comp|var|adj)|stem.and.leaf|kendall|probable error|in general"
+)
+RANDOMIZED = r"(?i)random\w* (assign|allocat)|assigned at random"
+MOST_LIKELY = 3
+LAST_RANK = 8  # of cues that nearly any order meets
+MOST_ASKS = 8  # in one part
+
+
+class Guess(Struct):
+    asks: list[str] = []
+    likely: list[str] = []  # where it is not sure
+    settings: dict[str, Any] = {}
+
+
+class Guesser:
+    """Takes the parts in order, since each may go on from those before it."""
+
+    def __init__(self, problem: Problem, sheet_for: Callable[..., Sheet], story: list[str]) -> None:
+        self.problem, self.sheet_for = problem, sheet_for
+        self.earlier: dict[str, list[Request]] = {}
+        told = (amounts_in(each, problem.cast) for each in sentences_of(story))
+        self.levels = [Amounts(levels=each.levels) for each in told if each.levels]
+        text = normal(" ".join(story))
+        self.tags = ["experiment"] if re.search(RANDOMIZED, text) else []
+        self.tags += ["inverse"] if sheet_for().options.course == "india" else []
+        self.equation = Equation(problem, problem.xs)
+        self.equation.transform_as(text)
+        self.is_lost = self.equation.is_left_by(text) or not problem.is_sure
+
+    def guess(self, question: Question) -> Guess:
+        story = list(dict.fromkeys([*question.stems, *question.intro]))
+        requests = [*requests_in(question.text, story, self.problem, self.earlier)]
+        self.earlier[re.sub(r"\W", "", question.label)] = requests
+        intro, text = (normal(" ".join(each)) for each in (question.intro, question.text))
+        fits = [
+            each
+            for each in requests
+            if any(form.usage.startswith(("equation", "summary")) for form, _ in _met(each))
+        ]
+        self.equation.follow(requests, fits)
+        self.equation.transform_as(f"{intro} {text}" if fits else intro)
+        self.is_lost |= self.equation.is_left_by(f"{intro} {text}" if fits else intro)
+        self.is_lost |= question.follows_a_new_table
+        try:
+            guess = self._of(requests, self.sheet_for(**self.equation.settings))
+        except StepsolverError:
+            return Guess()
+        if self.is_lost or self.equation.is_left_by(text) or len(guess.asks) > MOST_ASKS:
+            guess = Guess([], [*guess.asks, *guess.likely])
+        guess.likely = list(dict.fromkeys(guess.likely))[:MOST_LIKELY]
+        return guess if guess.asks else replace(guess, settings={})
+
+    def _of(self, requests: Sequence[Request], sheet: Sheet) -> Guess:
+        guess = Guess(settings=self.equation.settings)
+        for request in requests:
+            request.around = [*request.around, *self.levels]
+            request.tags += [*self.tags, *_tags_of(sheet)]
+            request.concepts += _quoted_figures(request, sheet)
+            if not re.search(FOREIGN, request.gist):
+                asks, likely = _answering(request, sheet)
+                guess.asks += asks
+                guess.likely += likely
+                guess.settings |= request.said.places
+        guess.asks = _without_repeats(guess.asks)
+        self.tags += ["inverse"] if any("inverse" in ask for ask in guess.asks) else []
+        return guess
+
+
+def _quoted_figures(request: Request, sheet: Sheet) -> Iterator[str]:
+    """As in "What does the 0.186 mean?"."""
+    is_asked = compiled("{meaning}").search(request.gist) and {*request.concepts} <= VAGUE
+    for figure in re.findall(r"-?\d*\.\d+", request.words) if is_asked else ():
+        for key in ("slope", "intercept", "r_squared", "r", "residual_sd"):
+            with suppress(StepsolverError, NoValue):
+                value = quantity_called(sheet, key)[1].number
+                if round_to(value, len(figure.partition(".")[2])) == Decimal(figure):
+                    yield key
+
+
+def _tags_of(sheet: Sheet) -> list[str]:
+    kinds = {
+        "simple": sheet.is_line,
+        "rows": sheet.dataset is not None,
+        "items": items_of(sheet.model),
+    }
+    return [name for name, holds in kinds.items() if holds]
+
+
+def _met(request: Request) -> list[tuple[type[Ask], Cue]]:
+    """The forms whose cues it meets best."""
+    gist, story = request.gist, request.story
+    met = [
+        (form, cue)
+        for form in every_form()
+        for cue in form.cues
+        if cue.is_met(gist + " <own>" * (form.phrases in request.concepts), story)
+    ]
+    best = min((cue.rank for _, cue in met), default=0)
+    return [(form, cue) for form, cue in met if cue.rank == best]
+
+
+def _answering(request: Request, sheet: Sheet) -> tuple[list[str], list[str]]:
+    """The asks that run, and those that it may mean but that do not."""
+    asks, likely = list[str](), list[str]()
+    for form, cue in _met(request):
+        texts: list[str] = []
+        try:
+            texts += _texts(form, cue, request, sheet)
+            found = [parse(text, sheet) for text in texts[: MOST_ASKS + 1]]
+            for ask in found:
+                with suppress(RoundingBreakdown):
+                    ask.answer(sheet)
+        except (Unsure, StepsolverError):
+            found = []
+        asks += (_unquoted(text, ask, sheet) for text, ask in zip(texts, found, strict=False))
+        if not (found or form.lacks(sheet) or cue.rank == LAST_RANK):
+            likely.append(outline_of(form, field_sets(usage_in(form.usage))[0]))
+    return asks, likely
+
+
+def _unquoted(text: str, ask: Ask, sheet: Sheet) -> str:
+    with suppress(StepsolverError):
+        if parse(bare := text.replace("`", ""), sheet) == ask:
+            return bare
+    return text
+
+
+def _texts(form: type[Ask], cue: Cue, request: Request, sheet: Sheet) -> Iterator[str]:
+    usage, values = usage_in(form.usage), dict[str, list[str]]()
+    for name in form.kinds():
+        if name in cue.arguments:
+            values[name] = [cue.arguments[name]] if cue.arguments[name] else []
+        elif name == "test":
+            tests = _answering(replace(request, tags=[*request.tags, "stated"]), sheet)[0]
+            values[name] = [
+                re.sub(r"^test | at [\d.]+%$", "", each).replace("anova", "model") for each in tests
+            ]
+        else:
+            values[name] = FINDERS[name](request, sheet) if name in FINDERS else []
+    if all(values[name] for name in field_sets(usage)[0]):
+        given = {name: texts for name, texts in values.items() if texts}
+        for texts in product(*given.values()):
+            yield written(usage, dict(zip(given, texts, strict=True)))
+
+
+def _without_repeats(asks: list[str]) -> list[str]:
+    """A test states its own hypotheses, and a part has one test of a thing."""
+    kept = list(dict.fromkeys(asks))
+    if any(ask.startswith(("test", "anova")) for ask in kept):
+        kept = [ask for ask in kept if not ask.startswith("state")]
+    alike = [ask for ask in kept if re.match("test (slope|rho|model)", ask)]
+    surest = max(
+        reversed(alike), key=lambda ask: (bool(re.search("[<>]", ask)), "=" in ask), default=""
+    )
+    kept = [ask for ask in kept if ask == surest or ask not in alike]
+    is_summed_up = any(ask.startswith("summary") for ask in kept)
+    return [ask for ask in kept if not (is_summed_up and ask == "equation")]

@@ -1,0 +1,240 @@
+"""A part's clauses, each boiled down to a gist that the questions' cues are sought in."""
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from functools import cache
+
+from msgspec import Struct
+
+from stepsolver.asks.catalog import every_form
+from stepsolver.asks.cues import ASKING, LEAD, VERBS, expanded, is_request
+from stepsolver.asks.vocabulary import OWN_RANK, Concept, concepts_in
+from stepsolver.homework.amounts import Amounts, amounts_in
+from stepsolver.homework.columns import MARK, Column, normal
+from stepsolver.homework.problem import Problem
+
+SENTENCE_END = r"(?<!\b[A-Z]\.)(?<!\bvs\.)(?<!Rs\.)(?<![DM]r\.)(?<=[.?!])[\"')]? +(?=[A-Z(\"\d])"
+NEXT_CLAUSE = (
+    rf"(?i)(?:;|,? and(?: then| hence)?,?|,? then) (?={LEAD}(?:{VERBS}"
+    rf"|{ASKING})\b(?! (?:of|statistic)\b))"
+)
+POINTS_BACK = (
+    r"\b(?:it|its|them|they)\b|\b(?:this|these|that|your|each) (?:\S+ )?(?:value|answer|result"
+    r"|number|differen\w+|effect|coefficient|test|figure|estimate|prediction|statistic|point)s?\b"
+    r"|\bthe (?:value|result)(?:\W*$| you)|of the test|\bthis\b\W*(?:$|means?|tells?|says?)"
+)
+WANTED = (
+    r"(?:estimate|predict\w*|forecast|find|calculate|determine|expect\w*|what|how (?:many|much))"
+    rf"(?: [\w'-]+){{0,6}}? (?!<n>)({MARK})"
+)
+# So a capital tells.
+EVERYDAY = r"(?i)..?|down|yes|new|none|other|both|one|two|three|first|second|full|mean"
+VAGUE = {
+    "words",
+    "decision",
+    "prediction",
+    "mean",
+    "ci",
+    "pi",
+    "p",
+}  # concepts that name no one figure
+OF_NO_POINT = {"slope", "intercept", "coefficient", "r", "r_squared"}
+Point = dict[Column, Decimal | str]
+
+
+class Request(Struct):
+    """One clause that asks for something."""
+
+    problem: Problem
+    words: str  # as they are written
+    said: Amounts  # of the clause itself
+    around: list[Amounts]  # of its sentence, its part and the story before it, the nearest first
+    concepts: list[str] = []
+    named: list[Column] = []
+    subjects: list[Column] = []  # that an earlier clause named, and that it points back to
+    categories: list[tuple[Column, str]] = []
+    points: list[Point] = []
+    ys: list[Decimal] = []
+    tags: list[str] = []
+
+    @property
+    def scopes(self) -> list[Amounts]:
+        return [self.said, *self.around]
+
+    @property
+    def gist(self) -> str:
+        tags = " ".join(f"<{each}>" for each in (*self.concepts, *self.tags))
+        return f"{plain_words(self.said, self.problem)} ¶ {tags}"
+
+    @property
+    def story(self) -> str:
+        return " ".join(plain_words(each, self.problem) for each in self.around)
+
+
+def plain_words(said: Amounts, problem: Problem) -> str:
+    text = re.sub(MARK, "<x>", said.rest.replace(problem.y.mark, "<y>"))
+    return " ".join(text.lower().split())
+
+
+def sentences_of(paragraphs: Sequence[str]) -> list[str]:
+    return [each for text in paragraphs for each in re.split(SENTENCE_END, normal(text))]
+
+
+@cache
+def _own_concepts() -> list[Concept]:
+    phrases = dict.fromkeys(form.phrases for form in every_form() if form.phrases)
+    return [Concept(each, OWN_RANK, each) for each in phrases]
+
+
+def concepts_of(text: str) -> list[Concept]:
+    return concepts_in(text.lower().replace("what does", ""), _own_concepts())[0]
+
+
+def _ideas(text: str) -> list[str]:
+    names = [each.name for each in concepts_of(text)]
+    return [*names, "r"] if re.search(r"(?<![\w-])r(?![\w-]| ?squ| 2)", text) else names
+
+
+def requests_in(
+    text: Sequence[str], story: Sequence[str], problem: Problem, earlier: dict[str, list[Request]]
+) -> Iterator[Request]:
+    """`earlier` has the requests of each part before it, by its label with no brackets."""
+    sentences = sentences_of(text)
+    if not any(map(is_request, sentences)):  # it finishes its stem's sentence, or names a figure
+        (stem,) = sentences_of(story)[-1:] or [""]
+        is_open = is_request(stem) and not stem.endswith((".", "?"))
+        is_a_name = (
+            re.match("(?i:the|an?|your) |[a-z]", sentences[-1]) or not sentences[-1].split()[6:]
+        )
+        lead = stem.rstrip(":") if is_open else "Find" if is_a_name else "Now,"
+        sentences[-1] = f"{lead} {sentences[-1]}"
+    asking = [each for each in sentences if is_request(each)] or sentences[-1:]
+    told = [*(each for each in sentences if each not in asking), *sentences_of(story)[::-1]]
+    context = [amounts_in(each, problem.cast) for each in told]
+    before = next(reversed(earlier.values()), [])[-1:]
+    for sentence in asking:
+        clauses = _clauses(sentence)
+        others = [amounts_in(each, problem.cast) for each in asking if each is not sentence]
+        beside = [amounts_in(sentence, problem.cast)] if clauses[1:] else []
+        for clause in clauses:
+            around = [*beside, *context[: len(sentences) - len(asking)], *others]
+            around += context[len(sentences) - len(asking) :]
+            request = Request(problem, clause, amounts_in(clause, problem.cast), around)
+            referred = [r for label in request.said.parts for r in earlier.get(label, [])]
+            is_first = sentence is asking[0] and clause is clauses[0]
+            _understand(
+                request,
+                referred or before,
+                context[:1] if is_first and len(sentences) > len(asking) else [],
+            )
+            yield request
+            before = [request]
+
+
+def _clauses(sentence: str) -> list[str]:
+    """In "find and interpret r", both verbs have the object."""
+    clauses = re.split(expanded(NEXT_CLAUSE), sentence)
+    for place in reversed(range(len(clauses) - 1)):
+        if re.search(rf"(?i)(?:^|, ){LEAD}\w+$", clauses[place]):
+            clauses[place] += " " + clauses[place + 1].partition(" ")[2]
+    return clauses
+
+
+def _understand(request: Request, before: Sequence[Request], told: Sequence[Amounts]) -> None:
+    problem, rest = request.problem, request.said.rest
+    request.concepts = _ideas(rest)
+    by_mark = {column.mark: column for column in problem.columns}
+    request.named = [by_mark[mark] for mark in dict.fromkeys(re.findall(MARK, rest))]
+    request.categories = _categories(request.words, problem)
+    _find_values(request)
+    is_bare = {*request.concepts} <= VAGUE | {"coefficient"} and not (request.points or request.ys)
+    if request.said.parts or re.search(POINTS_BACK, rest, re.IGNORECASE):
+        stated = [name for each in told for name in _ideas(each.rest)]
+        carried = (
+            stated
+            if told and not request.said.parts
+            else [name for each in before for name in each.concepts]
+        )
+        if is_bare:
+            request.concepts += (name for name in carried if name not in VAGUE)
+        if not (request.named or request.categories):
+            request.subjects = [x for each in before for x in each.named or each.subjects]
+            request.categories = [pair for each in before for pair in each.categories]
+        if re.search(r"(?i)\b(that|this|of the) (\S+ )?test", rest):
+            request.around += (each for earlier in before for each in earlier.scopes)
+        is_of_a_case = re.search("estimat|predict|answer|result|residual|interval|<part>", rest)
+        is_compared = re.search("residual|error", rest)
+        if is_of_a_case and not request.points and (is_compared or not request.ys):
+            request.points = [point for each in before for point in each.points]
+            request.tags += ["carried"] if request.points and not request.ys else []
+    xs = {*request.named, *(column for column, _ in request.categories)} - {problem.y}
+    flags = {
+        "at": request.points,
+        "y value": request.ys,
+        "several": len(xs) > 1,
+        "category": request.categories,
+        "a residual": any(each.residuals for each in request.scopes),
+    }
+    request.tags += (name for name, holds in flags.items() if holds)
+
+
+def _categories(words: str, problem: Problem) -> list[tuple[Column, str]]:
+    found = (
+        (match.start(), column, category)
+        for column in problem.xs
+        for category in column.categories
+        if (
+            match := re.search(
+                rf"(?<![\w-]){re.escape(category)}s?\b",
+                words,
+                0 if re.fullmatch(EVERYDAY, category) else re.IGNORECASE,
+            )
+        )
+    )
+    return [(column, category) for _, column, category in sorted(found, key=lambda f: f[0])]
+
+
+def _find_values(request: Request) -> None:
+    """Each variable takes its values from the nearest words that give it any."""
+    problem, values = request.problem, dict[Column, list[Decimal | str]]()
+    wanted = re.search(WANTED, request.said.rest, re.IGNORECASE)
+    for column, category in request.categories:
+        values.setdefault(column, []).append(category)
+    is_general = OF_NO_POINT & {*request.concepts} or re.search("[βρ]", request.words)
+    for scope in [request.said] if is_general else request.scopes:
+        own: dict[Column, list[Decimal | str]] = {}
+        for owner, value in scope.values:
+            is_second = problem.y.span is None and problem.xs[0] in dict(scope.values)
+            likely = _likely_owner(value, problem, wanted[1] if wanted else "")
+            if whose := owner or (problem.y if is_second else likely):
+                own.setdefault(whose, []).append(value)
+        if scope is request.said or not values or problem.xs[1:] or "residual" in request.concepts:
+            values = own | values
+        if scope.is_odd and not values:
+            return
+    ys = (each for each in values.pop(problem.y, []) if isinstance(each, Decimal))
+    request.ys = [each for each in ys if problem.y.distance(each) < 3]
+    count = max(map(len, values.values()), default=0)
+    if len(values) == len(problem.xs) and all(len(each) in (1, count) for each in values.values()):
+        request.points = [
+            {x: values[x][k % len(values[x])] for x in problem.xs} for k in range(count)
+        ]
+        request.points = [p for k, p in enumerate(request.points) if p not in request.points[:k]]
+
+
+def _likely_owner(value: Decimal, problem: Problem, wanted: str) -> Column | None:
+    """Of a bare number: the variable that is not asked for, or else the only one that it suits."""
+    x, *others = (each for each in (*problem.xs, problem.y) if not each.categories)
+    if len(others) != 1:
+        return None
+    to_x, to_y = x.distance(value), problem.y.distance(value)
+    if wanted == problem.y.mark:
+        return x if to_x <= max(to_y, Decimal(2)) and to_x < 20 else None
+    if wanted == x.mark:
+        return problem.y if to_y <= 1 else None
+    if problem.y.span is None:
+        return x if to_x < 5 else None
+    if to_x == to_y or x.span is None:
+        return None
+    return x if to_x < min(to_y, Decimal(5)) else problem.y if to_y == 0 else None

@@ -1,0 +1,146 @@
+"""What each wording is taken to ask. The expected asks are model-labelled."""
+
+import tomllib
+
+import pytest
+
+import stepsolver
+
+LINE = """A garage predicts the price of a van from its age.
+Age (years)\tPrice (£1000s)
+1\t21.5\n2\t19.0\n3\t18.1\n4\t15.2\n5\t14.8\n7\t10.9\n8\t10.1\n10\t6.0
+"""
+SEVERAL = """We model rent from area, floor and age.
+Area,Floor,Age,Rent
+40,1,30,610\n55,3,12,820\n62,2,25,800\n48,5,8,790\n75,1,40,880\n80,4,5,1150\n35,2,18,590\n66,6,22,930
+"""
+GROUPS = "Three soils were tried.\nSoil,Height\n" + "".join(
+    f"{soil},{height}\n"
+    for soil, height in zip(["Clay", "Loam", "Sand"] * 3, [5, 9, 4, 6, 8, 3, 7, 11, 5], strict=True)
+)
+
+
+def parts(story, *questions):
+    text = story + "".join(f"\n{k}. {each}" for k, each in enumerate(questions, 1))
+    return tomllib.loads(stepsolver.draft(text))["part"]
+
+
+def asks(story, *questions):
+    found = parts(story, *questions)[-1].get("ask", [])
+    return "; ".join([found] if isinstance(found, str) else found)
+
+
+@pytest.mark.parametrize(
+    ("wording", "wanted"),
+    [
+        ("Find Sxx and Sxy.", "find Sxx, Sxy"),
+        ("Work out the product moment correlation coefficient.", "find r"),
+        ("What is the standard error of the slope?", "find se:Age (years)"),
+        ("Find the line of best fit and interpret its gradient.", "equation; interpret slope"),
+        ("Calculate r² and say what it tells you.", "find r_squared; interpret r_squared"),
+        ("Estimate the price of a van that is 6 years old.", "predict 6"),
+        ("Predict the price at 6 years and at 9 years.", "predict 6; predict 9"),
+        ("At what age does the line give a price of £12,000?", "solve 12"),
+        (
+            "Use the line of age on price to estimate the age of a van sold at £12,000.",
+            "inverse 12",
+        ),
+        ("By how much does the price fall over 3 more years?", "interpret slope per 3"),
+        ("Is it wise to use the line for a 25-year-old van?", "assess 25"),
+        ("Find the residual for the van aged 4.", "residual at 4"),
+        ("A 6-year-old van sold for £15,000. Find its residual.", "residual 15 at 6"),
+        (
+            "A 6-year-old van has a residual of -1.5. What was its actual price?",
+            "observed -1.5 at 6",
+        ),
+        ("Test at the 1% level for negative correlation.", "test rho < 0 at 1%"),
+        ("Is there evidence, at α = 0.10, that older vans are cheaper?", "test slope < 0 at 10%"),
+        ("Test H0: β1 = -2 against H1: β1 > -2.", "test slope > -2"),
+        ("State the hypotheses for a test of the slope.", "state slope"),
+        ("Give a 90% confidence interval for the slope.", "interval slope at 90%"),
+        ("Find a 95% interval for the mean price of all 6-year-old vans.", "interval mean at 6"),
+        ("Find a 99% prediction interval at an age of 6.", "interval new at 6 at 99%"),
+        ("Draw a residual plot. Is a linear model appropriate?", "plot residuals; suitable"),
+        ("Does this show that age causes the fall in price?", "cause"),
+        ("Suppose age were measured in months. What would happen to r?", "units r"),
+        ("Find Spearman's rank correlation coefficient.", "spearman"),
+    ],
+)
+def test_of_a_line(wording, wanted):
+    assert asks(LINE, wording) == wanted
+
+
+@pytest.mark.parametrize(
+    ("story", "wording", "wanted"),
+    [
+        (SEVERAL, "Interpret the coefficient of floor, holding age fixed.", "interpret Floor"),
+        (SEVERAL, "Is the model as a whole significant?", "test model"),
+        (SEVERAL, "Are floor and age jointly significant?", "test Floor, Age"),
+        (SEVERAL, "Test H0: β2 = 0 against H1: β2 > 0.", "test Floor > 0"),
+        (
+            SEVERAL,
+            "Predict rent if area = 50, floor = 2, age = 9.",
+            "predict Area=50,Floor=2,Age=9",
+        ),
+        (GROUPS, "Find the mean height for each soil.", "groups"),
+        (GROUPS, "Is there evidence that the mean heights differ?", "anova"),
+        (
+            GROUPS,
+            "Find a 95% confidence interval for the difference of Loam and Clay.",
+            "interval Soil=Loam",
+        ),
+    ],
+)
+def test_of_several_predictors_or_groups(story, wording, wanted):
+    assert asks(story, wording) == wanted
+
+
+@pytest.mark.parametrize(
+    ("story", "wording"),
+    [
+        (LINE, "Name a lurking variable."),
+        (LINE, "Find the median price."),
+        (LINE, "Explain what is meant by extrapolation."),
+        (LINE, "Draw a histogram of the prices."),
+        (LINE, "Find the variance of the slope."),
+        (LINE, "Estimate the price of a van that is 30 months old."),
+        (LINE, "Carry out a one-tailed test of the slope."),
+        (LINE, "Remove the oldest van from the data, and find the new line."),
+        (LINE, "Fit a quadratic model."),
+        (LINE, "Find the probability that a van costs over £15,000."),
+        (LINE, "List 2 reasons why a van may lose value."),
+        (SEVERAL, "Predict the rent when the area is 50."),
+        (GROUPS, "Find a 95% confidence interval for the difference of Loam and Sand."),
+    ],
+)
+def test_what_is_not_sure_is_left(story, wording):
+    assert asks(story, wording) == ""
+
+
+def test_a_part_points_back():
+    assert (
+        asks(LINE, "Estimate the price at 15 years.", "Is this estimate reliable?") == "assess 15"
+    )
+    assert (
+        asks(LINE, "Find r.", "Draw it.", "Interpret your answer to question 1.") == "interpret r"
+    )
+
+
+def test_no_guess_follows_a_change_of_the_data():
+    changed = "Find r.\n\nThe last point is removed from the data.\n"
+    assert asks(LINE, changed, "Find the regression line.") == ""
+    assert asks(LINE, "Find r.\n\nx 1 2 3 4\ny 2 5 5 9\n", "Find the regression line.") == ""
+
+
+def test_a_part_goes_on_with_the_last_equation():
+    found = parts(
+        SEVERAL, "Regress rent on area.", "Find R².", "Fit the full model with all three."
+    )
+    assert [part.get("x") for part in found] == [["Area"], ["Area"], None]
+    _, later = parts(LINE, "Regress ln(price) on age.", "Predict the price at 6 years.")
+    assert (later["y"], later["ask"]) == ("ln(`Price (£1000s)`)", "predict 6")
+
+
+def test_a_part_keeps_its_rounding():
+    (part,) = parts(LINE, "Find r, correct to two decimal places.")
+    assert (part["ask"], part["decimals"]) == ("find r", 2)

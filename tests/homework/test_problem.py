@@ -1,0 +1,118 @@
+"""The data, the variables and the figures that a homework's story gives."""
+
+import tomllib
+
+import pytest
+
+import stepsolver
+
+TABLE = "Takings (£)\tRain (mm)\n412\t0\n380\t2\n301\t5\n322\t6\n240\t9\n190\t14\n"
+
+
+def drafted(story, question="Draw a scatter diagram."):
+    return tomllib.loads(stepsolver.draft(f"{story}\n\n(a) {question}\n(b) Say more."))
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        "A stall wants to predict takings from rain.",
+        "It uses the day's rain to forecast its takings.",
+        "Do takings depend on rain?",
+        "Consider the regression of takings on rain.",
+        "We study the effect of rain on takings.",
+        "Take rain as the explanatory variable.",
+        "It notes the takings, y, and the rain, x.",
+    ],
+)
+def test_the_story_says_what_is_predicted(story):
+    assert drafted(f"{story}\n{TABLE}")["y"] == "Takings (£)"
+
+
+def test_the_questions_values_say_it_where_the_story_does_not():
+    file = drafted(f"A stall keeps a record.\n{TABLE}", "What would you expect with 7 mm?")
+    assert (file["y"], file["part"][0]["ask"]) == ("Takings (£)", "predict 7")
+
+
+def test_only_the_keys_that_are_needed():
+    file = drafted("Six days were noted.\nRain,Takings\n0,412\n2,380\n5,301\n6,322\n9,240\n14,190")
+    assert file.keys() == {"intro", "cases", "table", "part"}
+    assert file["cases"] == "days"
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "h  2  3  5  8\nm  40  44  58  71",
+        "| h | 2 | 3 | 5 | 8 |\n|---|---|---|---|---|\n| m | 40 | 44 | 58 | 71 |",
+        "Pupil A B C D\nh 2 3 5 8\nm 40 44 58 71",
+        "h\tm\n\n2\t40\n\n3\t44\n\n5\t58\n\n8\t71",
+    ],
+)
+def test_letters_units_and_names(table, cli):
+    story = "A tutor notes the time spent revising, h hours, and the test mark, m, of four pupils."
+    file = drafted(f"{story}\n\n{table}")
+    assert file["variables"] == {
+        "h": {"unit": "hours", "called": "the time spent revising"},
+        "m": {"called": "the test mark"},
+    }
+
+
+def test_a_spare_column_of_dates_is_no_predictor():
+    rows = "\n".join(f"{2015 + k},{k * k % 7 + 20},{k * 5 % 11}" for k in range(7))
+    file = drafted(f"Each year a farm notes rain and yield.\nYear,Rain,Yield\n{rows}")
+    assert file["x"] == ["Rain"]
+
+
+def test_a_column_for_each_group():
+    file = drafted("Three feeds.\nOats\tBran\tMash\n5\t7\t9\n6\t8\t12\n4\t7\t10", "Do an ANOVA.")
+    assert (file["wide"], file["part"][0]["ask"]) == (True, "anova")
+
+
+@pytest.mark.parametrize(
+    ("story", "given"),
+    [
+        (
+            "n = 8, Σx = 40, Σy = 1,200, Σx² = 260, Σxy = 6500",
+            {"n": 8, "sum_x": 40, "sum_y": 1200, "sum_xx": 260, "sum_xy": 6500},
+        ),
+        ("For depth d and cost c, Sdd = 12.5 and Sdc = −4.", {"sxx": 12.5, "sxy": -4}),
+        (
+            "For a sample of 30 flats the line is ŷ = 3.5 − 0.25x, with r² = 64%.",
+            {"n": 30, "intercept": 3.5, "slope": -0.25, "r_squared": 0.64},
+        ),
+        (
+            "We predict weight from age. Age has mean 5 and standard deviation 2. Weight has mean "
+            "20 and standard deviation 6. The correlation is 0.8.",
+            {"mean_x": 5, "sx": 2, "mean_y": 20, "sy": 6, "r": 0.8},
+        ),
+        (
+            "Here r = 0.5.\n\n\tRain\tYield\nMean\t26\t508\nS.D.\t4\t36",
+            {"mean_x": 26, "sx": 4, "mean_y": 508, "sy": 36, "r": 0.5},
+        ),
+        (
+            "The lines are 5x - y = 22 and 64x - 45y = 24.",
+            {"lines": ["5x - y = 22", "64x - 45y = 24"]},
+        ),
+        (
+            "Term Coef SE\nConstant 4.5 1.5\nAge 0.5 0.125\n\nn = 12",
+            {"n": 12, "intercept": 4.5, "se_intercept": 1.5, "slope": 0.5, "se_slope": 0.125},
+        ),
+        (
+            "rent = 400 + 9.5 area - 27 dist\n(58) (1.25) (8.5)",
+            {
+                "intercept": 400,
+                "se_intercept": 58,
+                "coef": {"area": 9.5, "dist": -27},
+                "se": {"area": 1.25, "dist": 8.5},
+            },
+        ),
+    ],
+)
+def test_figures_in_the_story(story, given):
+    assert drafted(story)["given"] == given
+
+
+def test_the_form_of_the_line_says_which_letter_is_the_slope():
+    file = drafted(f"{TABLE}\nThe line is y = ax + b.", "Interpret the value of a.")
+    assert (file["notation"], file["part"][0]["ask"]) == ("ax+b", "interpret slope")
