@@ -28,7 +28,8 @@ WORDINGS = {
         r"|\W*(?:$|¶))|tell\w*|represents?|stands? for"
         r"|in(?:to)? (?:your own |plain )?(?:words|english|language)|says?\b|sentence"
         r"|(?:being )?estimated by|explain\w* (?:this|that|the|its) (?:number|value|figure)"
-        r"|in context|measures\b|indicates?|impl(?:y|ies)|explain (?:\S+ ){0,5}what|suggests?"
+        r"|in context|measures\b|measure\W*¶|to be read|indicates?|impl(?:y|ies)"
+        r"|explain (?:\S+ ){0,5}what|suggests?"
     ),
     "test": (
         r"\btest\w*|significan(?:t|tly|ce)\b|evidence|reject|h0|hypothes[ie]s|<level>"
@@ -58,7 +59,8 @@ VERBS = (
     "{find}|{draw}|interpret|explain|describe|comment|discuss|justify|test|predict|forecast|use"
     "|say|decide|name|suggest|check|carry|conduct|classify|compare|assess|apply|choose|put"
     "|express|investigate|examine|set|regress|define|select|solve|summari[sz]e|characteri[sz]e"
-    "|label|circle|interpolate|extrapolate|grab|attach|project|answer|begin|start|take|look|enter"
+    "|label|circle|interpolate|extrapolate|grab|split|break|attach|project|answer|begin|start"
+    "|take|look|enter"
     "|consider|present|show|propose|distinguish|follow|remove|repeat|formulate|do|tell|judge|rank"
     "|convert|prove|specify"
 )

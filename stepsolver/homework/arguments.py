@@ -121,7 +121,8 @@ def coefficient(request: Request, sheet: Sheet) -> list[str]:
     spelt = {
         _key(word, sheet)
         for word in re.findall(
-            r"(?<=of )[ab]\b(?! \w{4})|(?<=of )[ab](?= found| tell| repr)", request.words
+            r"(?<=of )[ab]\b(?! \w{4})|\b[ab](?= found| tells| represents| means| stands)",
+            request.words,
         )
     }
     found = ["intercept"] if intercept or "intercept" in spelt else []
@@ -270,6 +271,7 @@ def quantities(request: Request, sheet: Sheet) -> list[str]:
         r"(?i)\b(?:given|using|where|in the form|when)\b(?<!^using)(?<!^given)", request.words
     )[0]
     words = re.sub(r"(?i)^(?:using|given|from|use)\b.*?(?:,| to )", "", words)
+    words = re.sub(r"\bSS (?:for|of) ([XY])\b", r"SS\1", words)
     letters = {column.letter for column in request.problem.columns}
     symbols = [word for word in re.findall(SYMBOL, words.partition(" ")[2]) if word not in letters]
     found = [

@@ -74,6 +74,7 @@ class Column(Struct, eq=False):
     def units(self) -> str:
         """A pattern for what may follow one of its values."""
         said = f"{self.unit or self.name}{' years' * is_age(self)}".lower()
+        said = "inches" if said == "in" else said
         known = [u for u in UNITS if re.search(rf"(?<![a-z/])(?:{u})(?![a-z/])", said)]
         own = [
             re.escape(word) + "?"
@@ -142,6 +143,8 @@ def _find_its_name(column: Column, story: str) -> None:
     elif match := re.search(defined, story):
         name, units = re.split(r" (?:and|where)\b", match[1])[0], []
     else:
+        counted = re.search(rf"\b{own} (\w+)", story)
+        column.unit = column.unit or (counted[1] if counted and is_a_unit(counted[1]) else "")
         return
     if (last := re.fullmatch(r"(.*?),? ?(\(|\(?\b(?:measured )?in )([^()]+)\)?", name)) and (
         is_a_unit(last[3]) or (last[2] == "(" and re.fullmatch(ANY_SHORT, last[3]))
@@ -151,7 +154,7 @@ def _find_its_name(column: Column, story: str) -> None:
     is_a_name = len(name.split()) <= MOST_WORDS and not re.search(
         rf"[\d(]|^({PREPOSITIONS}|along)\b|\bline\b", name
     )
-    column.called = name if is_a_name else ""
+    column.called = name if is_a_name and not is_a_unit(name) else ""
 
 
 def _phrase_at_the_end(text: str) -> str:
@@ -170,17 +173,23 @@ def is_a_unit(text: str) -> bool:
 
 
 def _find_its_letter_and_unit(column: Column, told: str, letters: list[str]) -> None:
-    near = rf"{column.mark}(?: {WORD}){{0,3}}"
+    near = rf"{column.mark}(?: (?!and|or\b){WORD}){{0,3}}"
     lettered = rf"{near}(?:,? \(|, | as |,? (?=[xy]\b))({LETTER})(?=[,).]| (?!\w+ed\b))(?<!\b[aAI])"
-    defined = rf"\b([xyXY]\d?) (?:=|is|be|denotes?|represents?) (?:the )?(?:{WORD} )?{column.mark}"
-    match = re.search(lettered, told) or re.search(defined, told)
+    defined = (
+        r"\b([xyXY]\d?) (?:(?:=|is|be|denotes?|represents?) "
+        rf"|(?=the ))(?:{WORD} ){{0,3}}?{column.mark}"
+    )
+    match = re.search(defined, told) or re.search(lettered, told)
     if match and not column.letter and match[1] not in letters and not is_a_unit(match[1]):
         column.letter = match[1]
     units = rf"{near}(?:,? \((?:{LETTER}, )?(?:in )?|,? in |, {LETTER} )([^,.;()]{{1,30}})"
     for match in re.finditer(units, told):
         words = match[1].split()
         starts = (" ".join(words[:count]) for count in (4, 3, 2, 1))
-        said = next((e for e in starts if is_a_unit(e) and not e.endswith((" a", "of", "per"))), "")
+        said = next(
+            (e for e in starts if is_a_unit(e) and not e.endswith((" a", "of", "per", "square"))),
+            "",
+        )
         is_bracketed = told[match.start(1) - 1] == "(" and re.fullmatch(ANY_SHORT, match[1])
         said = match[1] if is_bracketed else said
         column.unit = column.unit or (said if said != "a" and not column.categories else "")
@@ -213,7 +222,11 @@ def name_mentions(columns: Sequence[Column], cases: str = "") -> None:
 
 def marked(text: str, columns: Sequence[Column], by_letter: bool = True) -> str:
     """With a column's mark for each mention of it. A run of mentions is one."""
-    phrased = (column for column in columns if " " in column.name)
+    phrased = (
+        column
+        for column in columns
+        if column.name[1:] and concepts_in(column.name.lower())[1].strip()
+    )
     for column in sorted(phrased, key=lambda each: -len(each.name)):
         text = re.sub(rf"(?i)(?<![a-z]){re.escape(column.name)}(?![a-z\d])", column.mark, text)
     for column in columns:

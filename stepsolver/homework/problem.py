@@ -113,7 +113,8 @@ def of_data(data: bytes, outline: Outline, settings: dict[str, Any]) -> Problem:
     describe(columns, story, cases)
     every, told = columns, marked(text, columns)
     columns = _in_play(every, told, len(dataset.row_numbers))
-    y = None if own.get("wide") else response_among(columns, told)
+    by_the_story = response_among(columns, marked(story, every))
+    y = None if own.get("wide") else by_the_story or response_among(columns, told)
     y = y or _by_what_is_given(Cast(columns, cases), outline)
     is_sure = y is not None or len({each.y_name for each, _ in readings}) == 1
     y = y or columns[-1]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from stepsolver.homework.columns import MARK, Column
 from stepsolver.homework.labels import NUMBERS
 
-GAP = r"(?:(?!(?:for|with|at|if|when)\b)[\w'’$%°-]+ ){0,4}?"
+GAP = r"(?:(?!(?:for|with|at|if|when|from|using|by)\b)[\w'’$%°-]+ ){0,4}?"
 AFTER = r"(?: ?\([^()]{1,30}\))?,?(?: (?!you\b)[\w'’-]+){0,4}?"
 Y, X = f"(?P<y>{MARK})", f"(?P<x>{MARK})"
 # The first of these that a text meets decides.
@@ -18,6 +18,7 @@ SIGNS = (
     rf"{Y}\)? ?= ?(?:[βab]0?|-?[\d.]+) ?[-+]",
     rf"(?:predict|estimat|explain|model|forecast)\w* {GAP}{Y}{AFTER} (?:from|using|given|based on"
     rf"|by|on the basis of|as a function of|in terms of) {GAP}{MARK}",
+    rf"(?:predict|estimat|forecast)\w* {GAP}(?:from|using|based on) {GAP}{X}",
     rf"{Y}{AFTER} be (?:predicted|forecast|estimated|explained|modell?ed)",
     rf"{MARK}{AFTER} to (?:predict|estimate|forecast|explain) {GAP}{Y}",
     rf"{Y}{AFTER} (?:depends? on|is affected by|varies with|changes with|responds to) {GAP}{MARK}",

@@ -83,6 +83,12 @@ class Find(Ask):
     examples = ("find r, sxx, MSE",)
     cues = (
         cue(
+            6,
+            r"(?:split|partition|break|decompose) .*<ss_total>",
+            unless=r"\(",
+            names="ss_total, ss_regression, ss_residual",
+        ),
+        cue(
             8,
             "{find}|^what",
             unless=r"why|effect|happen|chang|would|\bif\b|{trust}|{meaning}"

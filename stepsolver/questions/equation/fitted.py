@@ -40,7 +40,7 @@ class Equation(Ask):
         cue(
             8,
             r"(?:{find}|use \w+ to \w+) (?:(?!(?:of|for|on|in|to|from|by|that|whether|with|why"
-            r"|how)\b)\S+ ){0,6}(?:equation|line|lsrl|model|function|formula|regression|trend"
+            r"|how)\b)\S+ ){0,6}(?:equation|line|lsrl|model|function|curve|formula|regression|trend"
             r"|plane|coefficients|constants)\b(?! (?:coefficient|sum|value|on your))|\bregress\b"
             r"|\ba and (?:of |the value of )?b\b|values? of a and"
             r"|estimates of (?:the )?(?:β|coef|param)",

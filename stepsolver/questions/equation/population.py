@@ -23,7 +23,7 @@ class PopulationModel(Ask):
         cue(
             4,
             "(?:write|state|specify) .{0,40}model",
-            r"~assum(?:ptions|ed\b)|error term|normal error"
+            r"~assum(?:ptions|e[ds]\b)|error term|normal error"
             r"|(?:identify|defin\w+) (?:\S+ ){0,3}(?:symbol|term|param)",
             unless="fitted|estimated",
         ),

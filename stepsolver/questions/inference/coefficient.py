@@ -38,9 +38,9 @@ class CoefficientTest(Ask):
         cue(
             6,
             r"test|significan|evidence|reject|h0|hypothes|conclusion of|conclude that"
-            r"|in the population|do the data (?:support|back)|earn its place"
-            r"|real (?:difference|effect)|just be (?:noise|chance)|does .* matter"
-            r"|<level>.*(?:\?|whether)",
+            r"|in the population|do the data (?:support|back)"
+            r"|be (?:dropped|removed) from the model|earn its place|real (?:difference|effect)"
+            r"|just be (?:noise|chance)|does .* matter|<level>.*(?:\?|whether)",
             r"~<(?:slope|coefficient|intercept|stated|category|x|y)>|β|{relation}|\bt[- ]test"
             r"|linear|<level>|<simple>",
             unless=r"{meaning} .*<p>|^(?:{find}) (?!.*(?:whether|\bif\b|test\b(?! stat)))"

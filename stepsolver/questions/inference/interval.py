@@ -50,6 +50,13 @@ class CoefficientInterval(IntervalAsk):
     examples = "interval slope", "interval slope contains 1 at 99%"
     cues = (
         cue(
+            2,
+            BOUNDS,
+            "<level>|<ci>",
+            r"<slope>|(?:how much|than|compared|between|differ).*<category>",
+            unless="<pi>|wider|narrower|width",
+        ),
+        cue(
             3,
             BOUNDS,
             "<level>|<ci>",
@@ -128,7 +135,7 @@ class PredictionInterval(IntervalAsk):
             BOUNDS,
             "<level>",
             "<at>",
-            r"~individual|single|particular|\bone\b|this|\b(?:its|his|her|new)\b|next|chance",
+            r"~individual|single|particular|\bone\b|this|\b(?:its|his|her|s?he|new)\b|next|chance",
             unless="<mean>",
         ),
     )

@@ -30,7 +30,7 @@ class Variables(Ask):
         cue(
             2,
             r"^(?:\S+ ){0,4}(?:which|identify|name|state|what|decide|why)",
-            r"(?:explanatory|response|(?:in)?dependent|criterion|predictor"
+            r"(?:explanatory|controlled|response|(?:in)?dependent|criterion|predictor"
             r"|outcome)(?: \(\S+\))? (?:variable|one|and)"
             r"|the (?:predictor|response|explanatory|criterion)\b|explaining",
             unless="<(?:equation|level|r|r_squared|slope|coefficient|at)>|{test}|plot|most|best"
@@ -117,7 +117,7 @@ class Cause(Ask):
         ),
         cue(
             2,
-            r"~\bcaus(?:e[sd]?|al\w*|ation|ing)\b|headline|\bproves? that"
+            r"~\bcaus(?:e[sd]?|al\w*|ation|ing)\b|headline|proof that|\bproves? that"
             r"|(?:show|mean|follow) that .{0,60}(?:would|will)"
             r"|(?:will|would) (?:\w+ )?(?:make|boost)",
             r"conclu\w+|justif\w+|warrant\w*|agree|claim\w*|comment|prove|mean that|show|caus"

@@ -76,15 +76,15 @@ class InterpretCoefficient(Ask):
         cue(
             6,
             "{meaning}|explain the|describe the",
-            r"<(?:slope|intercept|coefficient)>|\b(?:β|b)\d|value of [ab]\b|\bb\b",
+            r"<(?:slope|intercept|coefficient)>|\b(?:β|b)\d|value of [ab]\b|what a \w+s\b|\bb\b",
             unless=r"<(?:r|r_squared|se|ci|pi|p|ss_\w+)>|^(?:find|calculate|compute|determine)",
         ),
         cue(
             6,
             "~{each}",
             "{change}",
-            "how (?:much|many|fast|quickly)|what "
-            "(?:is|would|will|happens|change)|estimate|predict|effect|expect|happen",
+            "how (?:much|many|fast|quickly)|what (?:is|would|will|does|happens|change)|estimate"
+            "|predict|effect|expect|happen",
             unless="<at>|<level>|percent(?:age)? change",
         ),
         cue(

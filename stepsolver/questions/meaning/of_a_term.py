@@ -98,7 +98,7 @@ class Elasticity(OfATerm):
     """The percentage change in y for 1% more x, at the means."""
 
     usage = "interpret ~elasticity [of|for] [the] [{name}]"
-    phrases = "elasticity"
+    phrases = "elastic(?:ity)?"
     cues = (cue(1, "<own>", unless="<at>|why"),)
 
     def check(self, sheet: Sheet) -> None:

@@ -35,7 +35,7 @@ class Inverse(Ask):
     cues = (
         cue(
             5,
-            r"(?:regression|line|equation)s? (?:\S+ ){0,2}<x> on <y>"
+            r"(?:regression|line|equation|that)s? (?:\S+ ){0,2}<x> on <y>"
             r"|(?:two|both) (?:\S+ ){0,2}(?:lines|equations)",
             unless="why|intersect|coefficient|mean|which|<r>",
         ),
@@ -45,7 +45,7 @@ class Inverse(Ask):
             "~<inverse>|(?:appropriate|suitable|correct|relevant) (?:regression "
             ")?(?:line|equation)|<x> on <y>",
             "<prediction>|{find}|how",
-            unless="<at>|why|{trust}(?<!appropriate)(?<!suitable)",
+            unless="<at>|why|reliab|valid|not be",
         ),
     )
 

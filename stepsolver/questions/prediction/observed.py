@@ -20,7 +20,13 @@ class Observed(Ask):
 
     usage = "observed {residual} at {at}"
     examples = ("observed -9.67 at 1.4",)
-    cues = (cue(4, "<a residual>", r"actual\w*|observed|really|true|real\b"),)
+    cues = (
+        cue(
+            4,
+            "<a residual>",
+            r"actual\w*|observed|really|true|how (?:many|much|long|far|tall)|real\b",
+        ),
+    )
 
     residual: Annotated[Decimal, Amount(lambda context: context.y)]
     at: Point

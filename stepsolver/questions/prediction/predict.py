@@ -45,7 +45,8 @@ class Predict(Ask):
             r"|how (?:many|much|long|old|far|tall|high|fast)|what .{0,60}(?:would|will|should)"
             r"|(?:{find}) (?:\S+ ){0,4}(?:<y>|ŷ)|use (?:\S+ ){0,3}(?:line|equation|model) to"
             r"|fitted|guess|project|what (?:\S+ ){0,3}<y>",
-            unless="<(?:slope|intercept|r|r_squared|covariance)>|residual|miss|\bsay\\W*¶|<level>"
+            unless="<(?:slope|intercept|r|r_squared|covariance)>|residual|to change|miss"
+            "|\bsay\\W*¶|<level>"
             "|interval|differ|<step>|why|<carried>|actual|observed|compare",
         ),
     )

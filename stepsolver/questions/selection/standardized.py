@@ -21,7 +21,8 @@ class Standardized(Ask):
         cue(
             2,
             r"coefficients (?:\S+ ){0,3}standardi"
-            r"|standardi[sz]ed (?:\w+ ){0,2}(?:coef|β|beta|slope)|beta weights|β (?:weights|coef)",
+            r"|standardi[sz]ed\)? (?:\w+ ){0,2}(?:coef|β|beta|slope)|beta weights"
+            r"|β (?:weights|coef)",
         ),
     )
 
