@@ -87,6 +87,7 @@ class Amounts(Struct):
     levels: list[Decimal] = []
     claims: list[tuple[str, Decimal]] = []
     residuals: list[Decimal] = []
+    rows: list[str] = []  # by their numbers
     parts: list[str] = []  # that it refers to
     places: dict[str, int] = {}
     is_odd: bool = False  # it has a number in a unit that is no variable's
@@ -112,6 +113,11 @@ def amounts_in(sentence: str, cast: Cast) -> Amounts:
     for pattern in LEVELS:
         take(f"(?i){pattern}", lambda m: found.levels.append(_level(m)), "<level>")
     found.rest = marked(found.rest, cast.columns)
+    row = (
+        rf"(?i)\b(?:observation|row|{re.escape(cast.cases[:-1] or 'case')}) #?(\d{{1,4}})\b"
+        rf"(?![.,]\d|[- ]?(?:{ANY_UNIT}|{MARK})(?![a-z]))"
+    )
+    take(row, lambda m: found.rows.append(m[1]))
     if re.match(r"(?i)(show|verify|confirm) that (?!.*(when|if|at|with) [^.]*\d\D*$)", found.rest):
         take(SHOWN, lambda m: None)
     take(RESIDUAL, lambda m: found.residuals.append(_signed(m[1])))

@@ -95,7 +95,7 @@ def row(request: Request, sheet: Sheet) -> list[str]:
         for n, name in each.by_number.items()
         if re.search(rf"\b{re.escape(name)}\b", words)
     )
-    return [*map(str, named)] or re.findall(r"(?i)\b(?:observation|row|case) #?(\d+)", words)
+    return [*map(str, named)] or request.said.rows
 
 
 def _variables(request: Request) -> list[Column]:
@@ -103,7 +103,7 @@ def _variables(request: Request) -> list[Column]:
     problem, rest = request.problem, request.said.rest
     held = (
         r"(?i)\b(?:holding|keeping|controlling|adjusting|allowing|accounting|given|once|after"
-        r"|already)\b[^,?]*"
+        r"|already)\b[^,?]*|^with [^,]*(?:held|fixed|constant)"
     )
     marks = re.findall(MARK, re.sub(held, "", rest))
     numbered = [int(each) for each in re.findall(r"(?:β|\bb)(\d)", rest)]
@@ -111,7 +111,9 @@ def _variables(request: Request) -> list[Column]:
     stepped = [owner for owner, _ in request.said.steps if owner in problem.xs and owner]
     named = [x for mark in dict.fromkeys(marks) for x in problem.xs if x.mark == mark]
     named = named or [x for x in problem.xs if x.categories and re.search("indicator|dummy", rest)]
-    told = (x for each in request.around for x in problem.xs if x.mark in each.rest)
+    told = (
+        x for each in request.around for x in problem.xs if x.mark in re.sub(held, "", each.rest)
+    )
     carried = [x for x in request.subjects if x in problem.xs]
     return by_number or stepped or named or carried or [*dict.fromkeys(told)]
 
@@ -121,7 +123,8 @@ def coefficient(request: Request, sheet: Sheet) -> list[str]:
     spelt = {
         _key(word, sheet)
         for word in re.findall(
-            r"(?<=of )[ab]\b(?! \w{4})|\b[ab](?= found| tells| represents| means| stands)",
+            r"(?<=value of )[ab]\b|(?<=of )[ab]\b(?! \w{4})"
+            r"|\b[ab](?= found| tells| represents| means| stands)",
             request.words,
         )
     }
@@ -207,7 +210,7 @@ def _rates(request: Request) -> Iterator[tuple[str, Decimal]]:
         if (
             numbers[1:]
             or not compiled(r"{each}|\bper\b").search(words)
-            or re.search(rf"{DOWN}(?! than)|los[es]|at (least|most)", words)
+            or re.search(rf"(?:{DOWN})(?! than)|los[es]|at (least|most)", words)
         ):
             raise Unsure
         yield ">" if "more than" in words else "<" if "less than" in words else "=", numbers[0]

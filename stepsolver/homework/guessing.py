@@ -36,7 +36,10 @@ FOREIGN = (
     r"|(?:describe|explain|what).*type (?:i+|[12]) error|power of the test"
     r"|(?:lurking|hidden|confound\w+|omitted|third|instrument\w*|another|other|additional"
     r"|more)(?: \w+)? (?:variable|factor|predictor)s?\b(?! (?:are|is|constant|fixed|held|in the))"
-    r"|moving average|index number|what is meant|meant by|^define|^prove|iqr|fences|high-low|by eye"
+    r"|moving average|index number|what is meant|meant by|^define|^prove|^outline|^design"
+    r"|(?:harmonic|geometric|weighted|trimmed) mean"
+    r"|(?:describe|propose|suggest) an? (?:\w+ )?(?:experiment|study)|iqr"
+    r"|fences|high-low|by eye"
     r"|semi-average|cronbach|five-number|distinguish|short note|test-retest|z-score|percentile"
     r"|seasonal (?:ind|comp|var|adj)|stem.and.leaf|kendall|probable error|in general"
 )

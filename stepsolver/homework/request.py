@@ -30,6 +30,7 @@ WANTED = (
 )
 # So a capital tells.
 EVERYDAY = r"(?i)..?|down|yes|new|none|other|both|one|two|three|first|second|full|mean"
+NO_CONCEPT = r"what does|(?<!the )(?<!a )constant(?! term)"  # as in "holding age constant"
 VAGUE = {
     "words",
     "decision",
@@ -88,7 +89,7 @@ def _own_concepts() -> list[Concept]:
 
 
 def concepts_of(text: str) -> list[Concept]:
-    return concepts_in(text.lower().replace("what does", ""), _own_concepts())[0]
+    return concepts_in(re.sub(NO_CONCEPT, "", text.lower()), _own_concepts())[0]
 
 
 def _ideas(text: str) -> list[str]:
@@ -117,7 +118,7 @@ def requests_in(
         clauses = _clauses(sentence)
         others = [amounts_in(each, problem.cast) for each in asking if each is not sentence]
         beside = [amounts_in(sentence, problem.cast)] if clauses[1:] else []
-        for clause in clauses:
+        for clause in (each for each in clauses if not re.match("(?i)do not|don't", each)):
             around = [*beside, *context[: len(sentences) - len(asking)], *others]
             around += context[len(sentences) - len(asking) :]
             request = Request(problem, clause, amounts_in(clause, problem.cast), around)

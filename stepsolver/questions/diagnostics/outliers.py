@@ -32,7 +32,7 @@ class Outliers(Ask):
         cue(
             3,
             r"<own>|unusual|anomal\w+|(?:not|n't) (?:seem to |appear to )?(?:fit"
-            r"|follow) the (?:\w+ )?(?:pattern|trend)|stands? out"
+            r"|follow) the (?:\w+ )?(?:pattern|trend)|stands? (?:out|apart)"
             r"|standard deviations (?:away )?from the (?:\S+ )?line",
             unless="<draw>|effect|why|reason|describe|features|direction|{meaning}|happen",
         ),

@@ -90,7 +90,7 @@ class Find(Ask):
         ),
         cue(
             8,
-            "{find}|^what",
+            "{find}|^what value",
             unless=r"why|effect|happen|chang|would|\bif\b|{trust}|{meaning}"
             r"|<(?:se|sd|residual|prediction)>.*<(?:at|y value)>|sign of|whether|compare"
             r"|<step>|<items>.*<mean>|<mean>.*<items>",

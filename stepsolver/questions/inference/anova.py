@@ -70,6 +70,7 @@ class SequentialAnova(Ask):
 
     usage = "anova sequential [at {level}]"
     needs, is_tabulated = (DATA,), True
+    cues = (cue(2, r"sequential|type i\)? sums"),)
 
     def work(self, sheet: Sheet) -> Worked:
         model, found = sheet.model, in_sequence(sheet.model)

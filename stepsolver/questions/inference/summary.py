@@ -42,7 +42,7 @@ class Report(Ask):
     cues = (
         cue(
             4,
-            "standard errors|each coefficient .*standard error",
+            "standard errors|each coefficient .*standard error|standard error .*each coef",
             "~<equation>|equation|coefficients|estimates|model|regress",
         ),
         cue(

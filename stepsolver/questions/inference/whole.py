@@ -32,7 +32,7 @@ class ModelTest(Ask):
             3,
             r"joint\w*|together|as a (?:group|set)|collectively",
             r"regressors|predictors|variables|coefficients|slopes",
-            "{test}",
+            "~{test}",
             unless=r"<x>|β",
         ),
         cue(

@@ -32,7 +32,8 @@ class Variables(Ask):
             r"^(?:\S+ ){0,4}(?:which|identify|name|state|what|decide|why)",
             r"(?:explanatory|controlled|response|(?:in)?dependent|criterion|predictor"
             r"|outcome)(?: \(\S+\))? (?:variable|one|and)"
-            r"|the (?:predictor|response|explanatory|criterion)\b|explaining",
+            r"|the (?:predictor|response|explanatory|criterion)\b|explaining|[x>]-axis"
+            r"|horizontal axis",
             unless="<(?:equation|level|r|r_squared|slope|coefficient|at)>|{test}|plot|most|best"
             "|strongest|vari(?:ation|ability|ance)|unit",
         ),

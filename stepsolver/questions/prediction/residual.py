@@ -56,7 +56,7 @@ class RowResidual(Ask):
             5,
             r"\bresidual\b|(?:over|under)[- ]?(?:or under-?)?(?:predict|estimat)"
             r"|too high or too low|prediction error|\bmiss(?:e[sd])?\b|how far (?:off|out)"
-            r"|above or below",
+            r"|above or below|better or worse",
             unless=r"<(?:residual_\w+|ss_\w+|y value|df)>|each|every|\ball\b|plot"
             r"|^(?:explain|what is a)",
         ),
@@ -117,7 +117,7 @@ class CaseResidual(Ask):
             4,
             r"\bresidual\b|(?:over|under)[- ]?(?:or under-?)?(?:predict|estimat)"
             r"|too high or too low|prediction error|\bmiss(?:e[sd])?\b|how far (?:off|out)"
-            r"|above or below",
+            r"|above or below|better or worse",
             "<at>",
             "<y value>",
             unless="<a residual>",
