@@ -71,6 +71,9 @@ class Guesser:
         self.is_lost = self.equation.is_left_by(text) or not problem.is_sure
 
     def guess(self, question: Question) -> Guess:
+        if question.is_long:
+            self.is_lost = True
+            return Guess()
         story = list(dict.fromkeys([*question.stems, *question.intro]))
         requests = [*requests_in(question.text, story, self.problem, self.earlier)]
         self.earlier[re.sub(r"\W", "", question.label)] = requests

@@ -22,6 +22,8 @@ FURNITURE = (
 )
 ENDED = r"[.?!。？][\"”’)]?$"
 LONGEST_HEADING = 100
+MOST_SEARCHED = 10  # paragraphs of a question, for its request
+LONGEST_PART = 2000  # characters, of one whose wording is read
 MOST_SKIPPED = 2  # labels
 
 
@@ -33,6 +35,10 @@ class Question(Struct):
     stems: list[str]  # the words of the questions that it is a sub-part of
     tables_before: int
     follows_a_new_table: bool = False  # so it may be about other data
+
+    @property
+    def is_long(self) -> bool:
+        return sum(map(len, (*self.stems, *self.intro, *self.text))) > LONGEST_PART
 
 
 class Outline(Struct):
@@ -144,7 +150,7 @@ class _Reader:
     def _continue(self, node: _Node, words: str) -> None:
         is_heading = node is self.root and len(node.text) < 4 and self._is_a_line_alone(words)
         is_story = bool(node.label and node.text) and not is_request(words)
-        has_asked = any(map(is_request, node.text))
+        has_asked = is_story and any(map(is_request, node.text[:MOST_SEARCHED]))
         if self.last and not is_heading:
             paragraphs = node.after or node.text
             joint = "" if re.search(f"{WIDE}$", self.last) else " "

@@ -149,7 +149,8 @@ def _by_what_is_given(cast: Cast, outline: Outline) -> Column | None:
     """Questions give values of x far more often than of y."""
     if len(cast.columns) != 2 or any(each.categories for each in cast.columns):
         return None
-    texts = (text for each in outline.questions for text in (*each.intro, *each.text))
+    short = (each for each in outline.questions if not each.is_long)
+    texts = (text for each in short for text in (*each.intro, *each.text))
     said = [amounts_in(normal(text), cast) for text in texts if not re.search(BACKWARDS, text)]
     owners = [owner for each in said for owner, _ in (*each.values, *each.steps)]
     x, y = cast.columns
