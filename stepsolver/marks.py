@@ -5,9 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from stepsolver.classroom.marking.gradebook import as_gradebook, as_record
 from stepsolver.classroom.marking.marked import MarkedClass
-from stepsolver.classroom.marking.report import as_report
+from stepsolver.classroom.results.gradebook import as_gradebook, as_record
+from stepsolver.classroom.results.report import as_report
 from stepsolver.document.blocks import Document
 from stepsolver.document.typeset import typeset
 from stepsolver.render.formats import FORMATS, format_of, write
@@ -36,9 +36,10 @@ class Marks:
         """The report as a file's contents. "csv" is the gradebook."""
         if (format := format_of(format)) == "json":
             return as_json(as_record(self.marked), ascii)
-        return (
-            as_gradebook(self.marked) if format == "csv" else write(self.document(), format, ascii)
-        )
+        if format == "csv":
+            with self.marked.problem.paper.addressing_its_author():
+                return as_gradebook(self.marked)
+        return write(self.document(), format, ascii)
 
     def render(self, format: str = "text", *, ascii: bool = False) -> str | bytes:
         """The same as a string, except that "pdf" and "docx" stay bytes."""

@@ -53,7 +53,7 @@ def test_an_answer_follows_its_row_between_versions(cli, versions):
         verdicts = [[answer["verdict"] for answer in each["answers"]] for each in students]
         assert verdicts == [["correct"], ["correct"], ["wrong"]]
     cli.key(*call, "--check", "class.csv", "-o", "book.csv")
-    assert sum("residual" in heading for heading in pd.read_csv("book.csv")) == 1
+    assert [heading for heading in pd.read_csv("book.csv") if "(a) e" in heading] == ["(a) e"]
 
 
 def test_a_folders_own_answers_have_a_column_for_each_row(cli, versions):

@@ -1,14 +1,16 @@
 """A marked class as a report for its teacher."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 
 from stepsolver.classroom.marking.columns import Columns
-from stepsolver.classroom.marking.gradebook import in_marks
 from stepsolver.classroom.marking.marked import MarkedClass, Student
 from stepsolver.classroom.marking.marker import EARNING, VERDICTS
-from stepsolver.classroom.tasks import Asked, decision_in_words, label_of, point_of
+from stepsolver.classroom.marking.plain_headings import Reading
+from stepsolver.classroom.results.gradebook import in_marks
+from stepsolver.classroom.results.names import expected_of, name_of, verdict_in_words
 from stepsolver.document.draft import (
     Draft,
     Inline,
@@ -23,11 +25,6 @@ from stepsolver.document.draft import (
     series,
 )
 from stepsolver.document.typeset import as_plain_text
-from stepsolver.engine.formula import Formula
-from stepsolver.engine.ledger import Quantity
-from stepsolver.model.prediction import predictions_of
-from stepsolver.model.terms import INTERCEPT
-from stepsolver.writing.answers import Decision
 
 LONGEST_CELL = 24  # characters: longer words are quoted below the table
 LONGEST_HEADING = 44
@@ -61,21 +58,10 @@ def _shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 3].rstrip() + "..."
 
 
-def _verdict(verdict: str) -> Phrase:
-    return {
-        "correct": phrase("correct"),
-        "rounding": phrase("rounding"),
-        "follow-through": phrase("follow-through"),
-        "review": phrase("review"),
-        "wrong": phrase("wrong"),
-        "missing": phrase("missing"),
-    }[verdict]
-
-
 def _columns(columns: Columns) -> Piece:
     def meaning(index: int) -> Phrase:
         if reading := columns.answers.get(index):
-            return _some([_label(asked) for asked in reading])
+            return _some([name_of(asked) for asked in reading])
         if index in columns.by_row.values():
             return phrase("the same, in another version")
         if index in (columns.version, columns.data):
@@ -87,14 +73,19 @@ def _columns(columns: Columns) -> Piece:
         [
             [_shortened(heading, LONGEST_HEADING), meaning(index)]
             for index, heading in enumerate(columns.headings)
-            if heading
+            if heading and not _is_a_step_key(heading, columns.answers.get(index, ()))
         ],
     )
 
 
+def _is_a_step_key(heading: str, reading: Reading) -> bool:
+    """Such a heading leaves no doubt, and means nothing to a reader."""
+    return bool(re.search("[_:]", heading)) and any(heading.endswith(each.key) for each in reading)
+
+
 def _uncollected(marked: MarkedClass) -> Iterator[Piece]:
     parts, lacks = marked.problem.parts, marked.columns.lacks
-    if left := [_label(asked) for task in parts for asked in task.answers if lacks(asked, task)]:
+    if left := [name_of(asked) for task in parts for asked in task.answers if lacks(asked, task)]:
         yield say(
             "The scores leave out the marks for {steps}, which were not collected.",
             steps=series(left),
@@ -104,40 +95,6 @@ def _uncollected(marked: MarkedClass) -> Iterator[Piece]:
 def _some(names: list[Phrase]) -> Phrase:
     more = phrase("{count} more", count=len(names) - MOST_NAMED)
     return series(names if len(names) <= MOST_NAMED + 1 else [*names[:MOST_NAMED], more])
-
-
-def _label(asked: Asked) -> Phrase:
-    """The symbol, with whose it is where that could be several."""
-    name, step, sheet = label_of(asked), asked.step, asked.sheet
-    if asked.part:
-        return phrase("({label}) {text}", label=asked.part, text=name) if name else (asked.key,)
-    if step is None or step.step.is_side_work:
-        return (asked.key,)
-    whose: list[Phrase] = []
-    if step.step.role.startswith(("ci_", "pi_")):
-        whose.append(phrase("confidence") if step.step.role[0] == "c" else phrase("new case"))
-    if step.step.term == INTERCEPT and not isinstance(getattr(step.name, "of", None), Formula):
-        whose.append(phrase("Intercept"))
-    elif step.step.term != INTERCEPT and step.step.term and not sheet.is_line:
-        whose.append((step.step.term,))
-    if (at := point_of(asked)) and predictions_of(sheet.model)[1:]:
-        whose += ((value,) for value in at.values())
-    for each in whose:
-        name = phrase("{list}, {next}", list=name, next=each)
-    return name
-
-
-def _expected(asked: Asked) -> Phrase:
-    match asked.value:
-        case Quantity() if not asked.is_in_words or not asked.value.defined:
-            return (asked.sheet.result(asked.value),)
-        case Quantity():
-            return (asked.value,)
-        case Decision(value=rejects):
-            return decision_in_words(asked.sheet, rejects)
-        case frozenset():
-            return series(map(str, sorted(asked.value))) or phrase("none")
-    return ()
 
 
 def _title(student: Student) -> Phrase:
@@ -150,10 +107,10 @@ def _student(student: Student) -> Iterator[Piece]:
     head = [phrase("Step"), phrase("Given"), phrase("Expected"), phrase("Verdict")]
     rows: list[list[Inline | Phrase]] = [
         [
-            _label(mark.asked),
+            name_of(mark.asked),
             _shortened(mark.given, LONGEST_CELL),
-            () if student.is_unplaced else _expected(mark.asked),
-            _verdict(mark.verdict),
+            () if student.is_unplaced else expected_of(mark.asked),
+            verdict_in_words(mark.verdict),
             mark.cause,
         ]
         for mark in student.marks
@@ -164,7 +121,7 @@ def _student(student: Student) -> Iterator[Piece]:
         yield Results(head, [row[:-1] for row in rows])
     long = {mark.given: mark.asked for mark in reversed(student.marks) if mark.given[LONGEST_CELL:]}
     for text, asked in reversed(long.items()):
-        yield say("In full, for {step}: {text}", step=_label(asked), text=text)
+        yield say("In full, for {step}: {text}", step=name_of(asked), text=text)
     slots = {"score": in_marks(student.score), "out_of": in_marks(student.total())}
     score = phrase("The score is {score} out of {out_of}.", **slots)
     if waiting := student.total("review"):
@@ -176,8 +133,8 @@ def _student(student: Student) -> Iterator[Piece]:
     if first := student.first_wrong:
         finding = phrase(
             "The first step that went wrong is {step}. The right answer is {expected}.",
-            step=_label(first.asked),
-            expected=_expected(first.asked),
+            step=name_of(first.asked),
+            expected=expected_of(first.asked),
         )
     elif any(mark.verdict in EARNING for mark in student.marks):
         finding = () if waiting else phrase("No step is wrong.")
@@ -191,9 +148,9 @@ def _class(marked: MarkedClass) -> Iterator[Piece]:
     steps = {mark.asked.identity: mark.asked for mark in marks}
     counts = Counter((mark.asked.identity, mark.verdict) for mark in marks)
     yield Results(
-        [phrase("Step"), *map(_verdict, VERDICTS)],
+        [phrase("Step"), *map(verdict_in_words, VERDICTS)],
         [
-            [_label(asked), *(Decimal(counts[key, v]) for v in VERDICTS)]
+            [name_of(asked), *(Decimal(counts[key, v]) for v in VERDICTS)]
             for key, asked in steps.items()
         ],
     )
@@ -209,7 +166,9 @@ def _class(marked: MarkedClass) -> Iterator[Piece]:
         return
     yield say(
         "Most often wrong, by {count} of {total}: {steps}.",
-        steps=series(_label(asked) for key, asked in steps.items() if counts[key, "wrong"] == most),
+        steps=series(
+            name_of(asked) for key, asked in steps.items() if counts[key, "wrong"] == most
+        ),
         count=most,
         total=len(marked.students),
     )

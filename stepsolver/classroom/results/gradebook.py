@@ -8,6 +8,7 @@ from typing import Any
 from stepsolver.classroom.marking.marked import MarkedClass, Student
 from stepsolver.classroom.marking.marker import VERDICTS, Mark
 from stepsolver.classroom.marking.problem import Problem
+from stepsolver.classroom.results.names import name_of
 from stepsolver.classroom.spreadsheet import as_csv
 from stepsolver.classroom.tasks import Asked
 from stepsolver.document.typeset import as_plain_text
@@ -63,11 +64,7 @@ def _expected(asked: Asked) -> object:
 
 
 def _heading(asked: Asked) -> str:
-    return (
-        asked.key
-        if asked.key == f"({asked.part})" or not asked.part
-        else f"({asked.part}) {asked.key}"
-    )
+    return as_plain_text(name_of(asked)) if asked.part else asked.key
 
 
 def _verdicts(student: Student, problem: Problem) -> dict[str, str]:
@@ -108,7 +105,7 @@ def as_gradebook(marked: MarkedClass) -> bytes:
                 *(f"{in_marks(total):f}" for total in totals),
                 *(verdicts.get(step, "") for step in steps),
                 *(str(counts[verdict]) for verdict in VERDICTS),
-                *((first.asked.key, as_plain_text(first.cause)) if first else ("", "")),
+                *((_heading(first.asked), as_plain_text(first.cause)) if first else ("", "")),
             ]
         )
     return as_csv(rows)

@@ -1,0 +1,1 @@
+"""What comes of marking: the review file, the report, the gradebook and the feedback."""

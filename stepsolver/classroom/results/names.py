@@ -1,0 +1,63 @@
+"""What a teacher or a student is told an answer is called, and what it should be."""
+
+from stepsolver.classroom.tasks import Asked, decision_in_words, label_of, point_of
+from stepsolver.document.draft import Phrase, phrase, series
+from stepsolver.engine.formula import Formula
+from stepsolver.engine.ledger import Quantity
+from stepsolver.key.drafting import bracketed
+from stepsolver.model.prediction import predictions_of
+from stepsolver.model.terms import INTERCEPT
+from stepsolver.writing.answers import Decision
+
+
+def name_of(asked: Asked) -> Phrase:
+    """With its part's label."""
+    if not asked.part:
+        return symbol_of(asked)
+    name = () if asked.is_in_words else symbol_of(asked)
+    return (bracketed(asked.part), *((" ", *name) if name else ()))
+
+
+def symbol_of(asked: Asked) -> Phrase:
+    """With whose it is, where that could be several."""
+    name, step, sheet = label_of(asked), asked.step, asked.sheet
+    if step is None or name == asked.answer.caption:
+        return name or (() if asked.part else (asked.name.replace("_", " "),))
+    whose: list[Phrase] = []
+    if step.step.role.startswith(("ci_", "pi_")) and not asked.part:
+        whose.append(phrase("confidence") if step.step.role[0] == "c" else phrase("new case"))
+    if step.step.term == INTERCEPT and not isinstance(getattr(step.name, "of", None), Formula):
+        whose.append(phrase("Intercept"))
+    elif step.step.term != INTERCEPT and step.step.term and not sheet.is_line:
+        whose.append((step.step.term,))
+    if (at := point_of(asked)) and predictions_of(sheet.model)[1:]:
+        whose += ((value,) for value in at.values())
+    elif step.step.case.isdigit() and not asked.part:
+        whose.append(phrase("row {row}", row=step.step.case))
+    for each in whose:
+        name = phrase("{list}, {next}", list=name, next=each)
+    return name
+
+
+def expected_of(asked: Asked) -> Phrase:
+    match asked.value:
+        case Quantity() if not asked.is_in_words or not asked.value.defined:
+            return (asked.sheet.result(asked.value),)
+        case Quantity():
+            return (asked.value,)
+        case Decision(value=rejects):
+            return decision_in_words(asked.sheet, rejects)
+        case frozenset():
+            return series(map(str, sorted(asked.value))) or phrase("none")
+    return ()
+
+
+def verdict_in_words(verdict: str) -> Phrase:
+    return {
+        "correct": phrase("correct"),
+        "rounding": phrase("rounding"),
+        "follow-through": phrase("follow-through"),
+        "review": phrase("review"),
+        "wrong": phrase("wrong"),
+        "missing": phrase("missing"),
+    }[verdict]
