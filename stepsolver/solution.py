@@ -111,10 +111,12 @@ class Solution(Mapping[str, float | None]):
         *,
         column: str | Sequence[str] | Mapping[str, str] = (),
         folder: str | os.PathLike[str] | None = None,
+        review: str | os.PathLike[str] | None = None,
         progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> Marks:
         """Mark a file that has a row of answers for each student, as `check` does."""
         from stepsolver.classroom.marking.marked import mark_class
+        from stepsolver.classroom.results.review import apply_review
         from stepsolver.marks import Marks
 
         if not isinstance(answers, str | os.PathLike):
@@ -124,6 +126,9 @@ class Solution(Mapping[str, float | None]):
         place = None if folder is None else Path(folder)
         with self.paper.addressing_its_author():
             marked = mark_class(self.paper, os.fspath(answers), ties, place, progress)
+            if review is not None:
+                marked.files += self.paper.files
+                apply_review(marked, Path(review))
         marked.notices[:0] = self.notices
         return Marks(marked)
 

@@ -12,7 +12,7 @@ from stepsolver.document.blocks import Document
 from stepsolver.errors import OptionError
 from stepsolver.render.formats import format_of, write
 from stepsolver.solution import Solution
-from stepsolver.support.files import check_folder
+from stepsolver.support.files import check_folder, check_not_an_input
 from stepsolver.support.grammar import counted
 
 
@@ -38,6 +38,7 @@ def run(
     check: str | None,
     column: tuple[str, ...],
     folder: str | None,
+    review: str | None,
     versions: int | None,
     seed: int | None,
     **settings: Any,
@@ -48,8 +49,12 @@ def run(
         raise OptionError("Choose one of --worksheet, --scheme, --check and --versions.")
     if seed is not None and versions is None:
         raise OptionError("--seed only goes with --versions.")
-    if check is None and (column or folder is not None):
-        raise OptionError("--column and --folder only go with --check.")
+    if check is None and (column or folder is not None or review is not None):
+        raise OptionError("--column, --folder and --review only go with --check.")
+    if review is not None:
+        check_not_an_input(Path(review), [file, settings.get("course")])
+        if path and path.resolve() == Path(review).resolve():
+            raise OptionError("-o would overwrite the review file. Choose another name.")
     if format == "csv" and check is None and not versions:
         raise OptionError("The csv format is only for a gradebook, with --check.")
     if versions:
@@ -73,6 +78,7 @@ def run(
                 check,
                 column=column,
                 folder=folder,
+                review=review,
                 progress=lambda done, total: show(f"{done} of {total} students"),
             )
             output.check_destination(path, to.format, marks.marked.files)

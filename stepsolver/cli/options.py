@@ -92,6 +92,12 @@ OF_THE_RUN = {
             type=click.Path(),
         ),
         _option(
+            "--review",
+            "FILE.csv",
+            "With --check: list the doubtful answers here, and apply the marks that you enter.",
+            type=click.Path(readable=False),
+        ),
+        _option(
             "--versions",
             "N",
             "Write N new problems like this one, with their keys, into the folder or quiz -o.",

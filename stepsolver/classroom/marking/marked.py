@@ -45,8 +45,13 @@ class Student(Struct):
     marks: list[Mark]
     shares: list[Fraction]  # what each mark is worth
     version: int | None = None
-    is_unplaced: bool = False  # the student's own data could not be had
+    problem: Problem | None = None  # on the student's own data
     other_data: Phrase = ()  # which the answers match, in place of the student's own
+
+    @property
+    def is_unplaced(self) -> bool:
+        """Whether the student's own data could not be had."""
+        return self.problem is None
 
     @property
     def first_wrong(self) -> Mark | None:
@@ -60,7 +65,8 @@ class Student(Struct):
 
     @property
     def score(self) -> Fraction:
-        return self.total(*EARNING)
+        worth = zip(self.marks, self.shares, strict=True)
+        return sum((mark.earned * share for mark, share in worth), Fraction())
 
 
 class MarkedClass(Struct):
@@ -173,7 +179,7 @@ def _student(name: str, row: Row, sources: Sources, commas: bool) -> Student:
     shares = _shares(
         marks, [given for _, given in givens], problem or sources.shared, sources.columns
     )
-    return Student(name, row, marks, shares, sources.version(row), not problem, other)
+    return Student(name, row, marks, shares, sources.version(row), problem, other)
 
 
 def _from_other_data(mark: Mark, cause: Phrase) -> Mark:

@@ -31,7 +31,7 @@ from stepsolver.problem.dataset import folded
 from stepsolver.reading.numbers import CURRENCY
 from stepsolver.writing.answers import Decision, Figure
 
-Grading = Literal["correct", "rounding", "follow-through", "review", "wrong", "missing"]
+Grading = Literal["correct", "rounding", "follow-through", "review", "wrong", "missing", "marked"]
 VERDICTS: tuple[Grading, ...] = (
     *("correct", "rounding", "follow-through", "review", "wrong", "missing"),
 )
@@ -51,6 +51,12 @@ class Mark(Struct, frozen=True):
     cause: Phrase = ()
     is_slip: bool = False  # the cause is a mistake that others may have made too
     answer: Entry | None = None
+    awarded: Fraction = Fraction()  # of its share, where the teacher has "marked" it
+    comment: str = ""
+
+    @property
+    def earned(self) -> Fraction:
+        return Fraction(1) if self.verdict in EARNING else self.awarded
 
 
 def mark_student(problem: Problem, givens: list[tuple[Asked, Reply]]) -> list[Mark]:

@@ -1,30 +1,24 @@
 """A marked class as JSON and as a gradebook."""
 
 from collections import Counter
-from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from stepsolver.classroom.marking.marked import MarkedClass, Student
 from stepsolver.classroom.marking.marker import VERDICTS, Mark
 from stepsolver.classroom.marking.problem import Problem
-from stepsolver.classroom.results.names import name_of
+from stepsolver.classroom.results.doubts import count_waiting
+from stepsolver.classroom.results.names import in_marks, name_of
 from stepsolver.classroom.spreadsheet import as_csv
 from stepsolver.classroom.tasks import Asked
 from stepsolver.document.typeset import as_plain_text
 from stepsolver.engine.ledger import Quantity
-from stepsolver.engine.numbers import Number
-from stepsolver.engine.rounding import UNLIMITED, round_to
 from stepsolver.render.record import SCHEMA, number
 from stepsolver.writing.answers import Decision
 
 
-def in_marks(total: Fraction) -> Decimal:
-    return UNLIMITED.normalize(round_to(Number(total), 2))
-
-
 def as_record(marked: MarkedClass) -> dict[str, Any]:
-    def answer(student: Student, mark: Mark) -> dict[str, Any]:
+    def answer(student: Student, mark: Mark, share: Fraction) -> dict[str, Any]:
         return {
             "key": mark.asked.key,
             "part": mark.asked.part or None,
@@ -32,6 +26,9 @@ def as_record(marked: MarkedClass) -> dict[str, Any]:
             "expected": None if student.is_unplaced else _expected(mark.asked),
             "verdict": mark.verdict,
             "cause": as_plain_text(mark.cause) or None,
+            "marks": float(mark.earned * share),
+            "out_of": float(share),
+            "comment": mark.comment or None,
         }
 
     students = [
@@ -41,7 +38,9 @@ def as_record(marked: MarkedClass) -> dict[str, Any]:
             "score": float(student.score),
             "under_review": float(student.total("review")),
             "out_of": float(student.total()),
-            "answers": [answer(student, mark) for mark in student.marks],
+            "answers": [
+                answer(student, *each) for each in zip(student.marks, student.shares, strict=True)
+            ],
         }
         for student in marked.students
     ]
@@ -49,7 +48,13 @@ def as_record(marked: MarkedClass) -> dict[str, Any]:
         {"heading": heading, "keys": [asked.key for asked in marked.columns.answers.get(k, ())]}
         for k, heading in enumerate(marked.columns.headings)
     ]
-    return {"schema": SCHEMA, "columns": columns, "students": students, "notices": marked.notices}
+    return {
+        "schema": SCHEMA,
+        "columns": columns,
+        "students": students,
+        "waiting": count_waiting(marked),
+        "notices": marked.notices,
+    }
 
 
 def _expected(asked: Asked) -> object:

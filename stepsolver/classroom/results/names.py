@@ -1,9 +1,14 @@
 """What a teacher or a student is told an answer is called, and what it should be."""
 
+from decimal import Decimal
+from fractions import Fraction
+
 from stepsolver.classroom.tasks import Asked, decision_in_words, label_of, point_of
 from stepsolver.document.draft import Phrase, phrase, series
 from stepsolver.engine.formula import Formula
 from stepsolver.engine.ledger import Quantity
+from stepsolver.engine.numbers import Number
+from stepsolver.engine.rounding import UNLIMITED, round_to
 from stepsolver.key.drafting import bracketed
 from stepsolver.model.prediction import predictions_of
 from stepsolver.model.terms import INTERCEPT
@@ -58,6 +63,11 @@ def verdict_in_words(verdict: str) -> Phrase:
         "rounding": phrase("rounding"),
         "follow-through": phrase("follow-through"),
         "review": phrase("review"),
+        "marked": phrase("marked"),
         "wrong": phrase("wrong"),
         "missing": phrase("missing"),
     }[verdict]
+
+
+def in_marks(total: Fraction) -> Decimal:
+    return UNLIMITED.normalize(round_to(Number(total), 2))

@@ -9,8 +9,7 @@ from stepsolver.classroom.marking.columns import Columns
 from stepsolver.classroom.marking.marked import MarkedClass, Student
 from stepsolver.classroom.marking.marker import EARNING, VERDICTS
 from stepsolver.classroom.marking.plain_headings import Reading
-from stepsolver.classroom.results.gradebook import in_marks
-from stepsolver.classroom.results.names import expected_of, name_of, verdict_in_words
+from stepsolver.classroom.results.names import expected_of, in_marks, name_of, verdict_in_words
 from stepsolver.document.draft import (
     Draft,
     Inline,
