@@ -108,7 +108,11 @@ def _variables(request: Request) -> list[Column]:
     marks = re.findall(MARK, re.sub(held, "", rest))
     numbered = [int(each) for each in re.findall(r"(?:β|\bb)(\d)", rest)]
     by_number = [x for k, x in enumerate(problem.xs, 1) if k in numbered]
-    stepped = [owner for owner, _ in request.said.steps if owner in problem.xs and owner]
+    stepped = [
+        owner
+        for owner, _ in request.said.steps
+        if owner and owner in problem.xs and owner.mark in marks
+    ]
     named = [x for mark in dict.fromkeys(marks) for x in problem.xs if x.mark == mark]
     named = named or [x for x in problem.xs if x.categories and re.search("indicator|dummy", rest)]
     told = (
