@@ -9,6 +9,7 @@ from stepsolver.classroom.marking.marker import VERDICTS, Mark
 from stepsolver.classroom.marking.problem import Problem
 from stepsolver.classroom.results.doubts import count_waiting
 from stepsolver.classroom.results.names import in_marks, name_of
+from stepsolver.classroom.results.overview import by_part, earned
 from stepsolver.classroom.spreadsheet import as_csv
 from stepsolver.classroom.tasks import Asked
 from stepsolver.document.typeset import as_plain_text
@@ -89,6 +90,8 @@ def as_gradebook(marked: MarkedClass) -> bytes:
     steps = list(
         {heading: None for student in students for heading in _verdicts(student, marked.problem)}
     )
+    labels = (label for student in students for label in by_part(student))
+    parts = list(dict.fromkeys(labels)) if marked.problem.parts else []
     rows = [
         [
             *(
@@ -96,7 +99,8 @@ def as_gradebook(marked: MarkedClass) -> bytes:
                 *(columns.headings[index] for index in kept),
                 *(["version"] if has_versions else []),
             ),
-            *("score", "under_review", "out_of", *steps, *VERDICTS, "first_wrong", "cause"),
+            *("score", "under_review", "out_of", *(f"{label} marks" for label in parts)),
+            *(*steps, *VERDICTS, "first_wrong", "cause"),
         ]
     ]
     for student in students:
@@ -108,6 +112,7 @@ def as_gradebook(marked: MarkedClass) -> bytes:
                 *(student.name, *(student.row.cells[index] for index in kept)),
                 *([str(student.version or "")] if has_versions else []),
                 *(f"{in_marks(total):f}" for total in totals),
+                *(f"{in_marks(earned(by_part(student).get(label, []))):f}" for label in parts),
                 *(verdicts.get(step, "") for step in steps),
                 *(str(counts[verdict]) for verdict in VERDICTS),
                 *((_heading(first.asked), as_plain_text(first.cause)) if first else ("", "")),

@@ -3,6 +3,8 @@
 from decimal import Decimal
 from fractions import Fraction
 
+from stepsolver.classroom.marking.marked import Student
+from stepsolver.classroom.marking.marker import Mark
 from stepsolver.classroom.tasks import Asked, decision_in_words, label_of, point_of
 from stepsolver.document.draft import Phrase, phrase, series
 from stepsolver.engine.formula import Formula
@@ -13,6 +15,8 @@ from stepsolver.key.drafting import bracketed
 from stepsolver.model.prediction import predictions_of
 from stepsolver.model.terms import INTERCEPT
 from stepsolver.writing.answers import Decision
+
+MOST_NAMED = 3
 
 
 def name_of(asked: Asked) -> Phrase:
@@ -63,7 +67,6 @@ def verdict_in_words(verdict: str) -> Phrase:
         "rounding": phrase("rounding"),
         "follow-through": phrase("follow-through"),
         "review": phrase("review"),
-        "marked": phrase("marked"),
         "wrong": phrase("wrong"),
         "missing": phrase("missing"),
     }[verdict]
@@ -71,3 +74,30 @@ def verdict_in_words(verdict: str) -> Phrase:
 
 def in_marks(total: Fraction) -> Decimal:
     return UNLIMITED.normalize(round_to(Number(total), 2))
+
+
+def title_of(student: Student) -> Phrase:
+    if student.version is None:
+        return (student.name,)
+    return phrase("{title}, version {number}", title=student.name, number=student.version)
+
+
+def some_of(names: list[Phrase]) -> Phrase:
+    more = phrase("{count} more", count=len(names) - MOST_NAMED)
+    return series(names if len(names) <= MOST_NAMED + 1 else [*names[:MOST_NAMED], more])
+
+
+def score_of(student: Student) -> Phrase:
+    slots = {"score": in_marks(student.score), "out_of": in_marks(student.total())}
+    if waiting := student.total("review"):
+        return phrase(
+            "The score is {score} out of {out_of}, with {waiting} more under review.",
+            waiting=in_marks(waiting),
+            **slots,
+        )
+    return phrase("The score is {score} out of {out_of}.", **slots)
+
+
+def note_on(mark: Mark) -> Phrase:
+    """Her own comment, or else the likely cause while that still matters."""
+    return (mark.comment,) if mark.comment else () if mark.verdict == "marked" else mark.cause
