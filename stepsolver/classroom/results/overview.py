@@ -20,12 +20,15 @@ def by_part(student: Student) -> dict[str, Weighted]:
     """With no parts, each step that has marks is one."""
     found: dict[str, Weighted] = {}
     for mark, share in zip(student.marks, student.shares, strict=True):
-        label = (
-            bracketed(mark.asked.part) if mark.asked.part else as_plain_text(name_of(mark.asked))
-        )
+        label = as_plain_text(part_of([(mark, share)]))
         if share:
             found.setdefault(label, []).append((mark, share))
     return found
+
+
+def part_of(marks: Weighted) -> Phrase:
+    asked = marks[0][0].asked
+    return (bracketed(asked.part),) if asked.part else name_of(asked)
 
 
 def earned(marks: Weighted) -> Fraction:
@@ -50,14 +53,14 @@ def _parts(students: list[Student]) -> Piece:
             parts.setdefault(label, []).append(marks)
     rows: list[list[Inline | Phrase]] = [
         [
-            label,
+            part_of(everyone[0]),
             in_marks(max(map(worth, everyone))),
             in_marks(sum(map(earned, everyone), Fraction()) / len(everyone)),
             Decimal(sum(earned(each) == worth(each) for each in everyone)),
             Decimal(sum(not earned(each) and not worth(each, "review") for each in everyone)),
             Decimal(sum(bool(worth(each, "review")) for each in everyone)),
         ]
-        for label, everyone in parts.items()
+        for everyone in parts.values()
     ]
     head = [phrase("Part"), phrase("Out of"), phrase("Mean"), phrase("Full marks")]
     return Results([*head, phrase("No marks"), phrase("Waiting")], rows)

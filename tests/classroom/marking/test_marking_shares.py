@@ -113,6 +113,6 @@ def test_another_versions_answers_earn_nothing(cli, versions):
     honest, copier = marked(cli, call, ["Name", "Version", "(a)", "(b)", "(c)"], *rows)
     assert (honest["score"], copier["score"]) == (5, 0)
     assert [each["verdict"] for each in copier["answers"]][:3] == ["wrong", "wrong", "review"]
-    summary = cli.key(*call, "--check", "class.csv").rpartition("The class")[2]
-    assert "For Copier, version 2, the answers match version 1." in summary
+    summary = cli.key(*call, "--check", "class.csv").partition("How it was marked")[0]
+    assert "| the answers match version 1" in summary
     assert "Honest" not in summary
