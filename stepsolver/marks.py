@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from stepsolver.classroom.marking.marked import MarkedClass
+from stepsolver.classroom.results.feedback import sheets_of
 from stepsolver.classroom.results.gradebook import as_gradebook, as_record
 from stepsolver.classroom.results.report import as_report
 from stepsolver.document.blocks import Document
 from stepsolver.document.typeset import typeset
-from stepsolver.render.formats import FORMATS, format_of, write
+from stepsolver.render.formats import FORMATS, check_feedback, format_of, write, write_together
 from stepsolver.render.record import as_json
 from stepsolver.support.files import check_not_an_input, write_file
 
@@ -32,24 +33,42 @@ class Marks:
         with self.marked.problem.paper.addressing_its_author():
             return typeset(as_report(self.marked), self.marked.problem.key.precision)
 
-    def to_bytes(self, format: str = "text", *, ascii: bool = False) -> bytes:
-        """The report as a file's contents. "csv" is the gradebook."""
-        if (format := format_of(format)) == "json":
-            return as_json(as_record(self.marked), ascii)
-        if format == "csv":
-            with self.marked.problem.paper.addressing_its_author():
-                return as_gradebook(self.marked)
-        return write(self.document(), format, ascii)
+    def to_bytes(
+        self, format: str = "text", *, ascii: bool = False, feedback: bool = False
+    ) -> bytes:
+        """The report, or a sheet for each student, as a file's contents. "csv" is the gradebook."""
+        format = format_of(format)
+        with self.marked.problem.paper.addressing_its_author():
+            if feedback:
+                check_feedback(format)
+                return write_together([*sheets_of(self.marked)], format, ascii)
+            if format == "json":
+                return as_json(as_record(self.marked), ascii)
+            return (
+                as_gradebook(self.marked)
+                if format == "csv"
+                else write(self.document(), format, ascii)
+            )
 
-    def render(self, format: str = "text", *, ascii: bool = False) -> str | bytes:
+    def render(
+        self, format: str = "text", *, ascii: bool = False, feedback: bool = False
+    ) -> str | bytes:
         """The same as a string, except that "pdf" and "docx" stay bytes."""
-        data = self.to_bytes(format, ascii=ascii)
+        data = self.to_bytes(format, ascii=ascii, feedback=feedback)
         return data if FORMATS[format_of(format)].is_binary else data.decode("utf-8-sig")
 
-    def save(self, path: str | Path, format: str | None = None, *, ascii: bool = False) -> None:
+    def save(
+        self,
+        path: str | Path,
+        format: str | None = None,
+        *,
+        ascii: bool = False,
+        feedback: bool = False,
+    ) -> None:
         """Write a file, by default in the format that its extension names."""
         check_not_an_input(Path(path), self.marked.files)
-        write_file(Path(path), self.to_bytes(format_of(format, Path(path)), ascii=ascii))
+        data = self.to_bytes(format_of(format, Path(path)), ascii=ascii, feedback=feedback)
+        write_file(Path(path), data)
 
     def __str__(self) -> str:
         return self.to_bytes().decode()

@@ -10,7 +10,7 @@ from stepsolver import api, limits
 from stepsolver.cli import output
 from stepsolver.document.blocks import Document
 from stepsolver.errors import OptionError
-from stepsolver.render.formats import format_of, write
+from stepsolver.render.formats import check_feedback, format_of, write
 from stepsolver.solution import Solution
 from stepsolver.support.files import check_folder, check_not_an_input
 from stepsolver.support.grammar import counted
@@ -39,6 +39,7 @@ def run(
     column: tuple[str, ...],
     folder: str | None,
     review: str | None,
+    feedback: bool,
     versions: int | None,
     seed: int | None,
     **settings: Any,
@@ -49,12 +50,9 @@ def run(
         raise OptionError("Choose one of --worksheet, --scheme, --check and --versions.")
     if seed is not None and versions is None:
         raise OptionError("--seed only goes with --versions.")
-    if check is None and (column or folder is not None or review is not None):
-        raise OptionError("--column, --folder and --review only go with --check.")
-    if review is not None:
-        check_not_an_input(Path(review), [file, settings.get("course")])
-        if path and path.resolve() == Path(review).resolve():
-            raise OptionError("-o would overwrite the review file. Choose another name.")
+    if check is None and (column or feedback or folder is not None or review is not None):
+        raise OptionError("--column, --folder, --review and --feedback only go with --check.")
+    _check_review(review, path, [file, settings.get("course")])
     if format == "csv" and check is None and not versions:
         raise OptionError("The csv format is only for a gradebook, with --check.")
     if versions:
@@ -62,6 +60,8 @@ def run(
 
         format = format_for(format, path)
     to = Destination(path, format_of(format, path), ascii)
+    if feedback:
+        check_feedback(to.format)
     if versions and path and to.format != "moodle":
         check_folder(path)
     output.check_destination(path, to.format, [file, check, settings.get("course")])
@@ -83,8 +83,12 @@ def run(
             )
             output.check_destination(path, to.format, marks.marked.files)
             notices = marks.notices
-            is_coloured = output.wants_colour(path, to.format)
-            result = marks.document() if is_coloured else marks.to_bytes(to.format, ascii=ascii)
+            is_coloured = output.wants_colour(path, to.format) and not feedback
+            result = (
+                marks.document()
+                if is_coloured
+                else marks.to_bytes(to.format, ascii=ascii, feedback=feedback)
+            )
         elif not versions:
             is_data = to.format in ("json", "moodle") and not worksheet
             result = (
@@ -103,6 +107,13 @@ def run(
         output.deliver(result, path)
     else:
         output.show_in_colour(result, ascii)
+
+
+def _check_review(review: str | None, path: Path | None, inputs: list[str | None]) -> None:
+    if review is not None:
+        check_not_an_input(Path(review), inputs)
+        if path and path.resolve() == Path(review).resolve():
+            raise OptionError("-o would overwrite the review file. Choose another name.")
 
 
 def list_questions(file: str | None, **settings: Any) -> None:

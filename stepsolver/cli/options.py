@@ -97,6 +97,7 @@ OF_THE_RUN = {
             "With --check: list the doubtful answers here, and apply the marks that you enter.",
             type=click.Path(readable=False),
         ),
+        _option("--feedback", "", "With --check: write a sheet for each student, not the report."),
         _option(
             "--versions",
             "N",

@@ -43,7 +43,7 @@ def key_draft(key: Key, with_plots: bool = False) -> Draft:
     rounding = opening.rounding(key.course.precision(key.paper.options.by_hand), key.precision)
     steps = steps_of(key, with_plots)
     if key.parts:
-        sections = [*map(_unlettered, key.before), *(_part(key, part) for part in key.parts)]
+        sections = [*map(_unlettered, key.before), *(part_section(key, part) for part in key.parts)]
         if key.paper.is_assignment:
             sections[-1].pieces.append(total_marks(key))
         sections += map(_unlettered, steps)
@@ -103,7 +103,7 @@ def bracketed(label: str) -> str:
     return " ".join(f"({each})" for each in (sub_part.groups() if sub_part else [label]))
 
 
-def _part(key: Key, worked: WorkedPart) -> Section:
+def part_section(key: Key, worked: WorkedPart) -> Section:
     section = posed(worked, key.paper.is_assignment)
     section.pieces += [piece for question in worked.questions for piece in question.pieces]
     own = [Prose((text,)) for text in worked.part.answer]

@@ -56,19 +56,26 @@ def format_of(name: str | None, path: Path | None = None) -> str:
     )
 
 
+def check_feedback(name: str) -> None:
+    if name in ONLY_FOR:
+        raise OptionError(f"Feedback is a document, such as pdf or docx, and not {name}.")
+
+
 def write(document: "Document", name: str, ascii_only: bool = False) -> bytes:
+    return write_together([document], name, ascii_only)
+
+
+def write_together(documents: list["Document"], name: str, ascii_only: bool = False) -> bytes:
+    """Each starts on a new sheet. In a format that has no pages, it follows a form feed."""
     if name in ONLY_FOR:
         raise OptionError(f"The {name} format is only for {ONLY_FOR[name]}.")
+    writer = import_module(f"stepsolver.render.{name}").write
     if name == "text":
-        from stepsolver.render import text
-
-        return text.write(document, ascii_only).encode()
-    return write_together([document], name)
-
-
-def write_together(documents: list["Document"], name: str) -> bytes:
+        return "\f\n".join(writer(each, ascii_only) for each in documents).encode()
     from stepsolver.document.powers import with_powers_of_ten
 
-    writer = import_module(f"stepsolver.render.{name}").write
-    written: str | bytes = writer(*map(with_powers_of_ten, documents))
+    documents = [*map(with_powers_of_ten, documents)]
+    written: str | bytes = (
+        writer(*documents) if FORMATS[name].has_pages else "\n\f\n\n".join(map(writer, documents))
+    )
     return written.encode() if isinstance(written, str) else written

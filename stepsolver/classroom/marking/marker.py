@@ -51,6 +51,7 @@ class Mark(Struct, frozen=True):
     cause: Phrase = ()
     is_slip: bool = False  # the cause is a mistake that others may have made too
     answer: Entry | None = None
+    choice: bool | str | frozenset[int] | None = None  # what its words were read as
     awarded: Fraction = Fraction()  # of its share, where the teacher has "marked" it
     comment: str = ""
 
@@ -125,7 +126,7 @@ class _Marker:
             verdict = self._decided(
                 asked, asked.value, None if given.choice == INCONCLUSIVE else bool(given.choice)
             )
-        return Mark(asked, given.text, verdict)
+        return Mark(asked, given.text, verdict, choice=given.choice)
 
     def _figure(self, asked: Asked, step: Quantity, given: Reply) -> Mark:
         if not step.defined:
