@@ -20,11 +20,13 @@ from stepsolver.classroom.marking.cells import (
 from stepsolver.classroom.marking.equations import CONSTANTS, read_equation
 from stepsolver.classroom.marking.names import loose_names, symbols
 from stepsolver.classroom.marking.plain_headings import PlainHeading, Reading
+from stepsolver.classroom.marking.prose import figures_in, stands_for_p
 from stepsolver.classroom.marking.responses import in_gaps, whole_gaps
 from stepsolver.classroom.tasks import Asked
 from stepsolver.document.draft import Phrase, phrase
 from stepsolver.engine.ledger import Quantity
 from stepsolver.errors import Doubt
+from stepsolver.model.roles import is_a_p_value
 from stepsolver.problem.dataset import folded, squeezed
 from stepsolver.support.grammar import quoted
 from stepsolver.writing.answers import Decision
@@ -33,7 +35,7 @@ FEWEST_ALIKE = 3  # cells that show what a column asked for, and not one student
 INCONCLUSIVE = "inconclusive"
 USUAL = 0.25  # if more of the class give a test's figure, it was asked for
 BETWEEN = re.compile(
-    r" ?[;、] ?|, (?:and )?| and |\. (?=[^\W\d])"
+    r" ?[;、] ?|, (?:and )?|(?<=\d),(?=[^\W\d])| and |\. (?=[^\W\d])"
     r"|(?<=\d) (?=[^\s\d=+*×/<>-][^\s=]* ?[=≈<>]|so |(?:do not )?reject|accept)"
 )
 UNSIGNED_NAMES = re.compile(r"(?:(?!and |to )[^\W\d]+ -?[\d.]+(?:[,;]? (?:and )?|$)){2,12}")
@@ -72,6 +74,8 @@ class Reply(Struct):
     numbers: list[Entry] = []
     choice: bool | str | frozenset[int] | None = None
     doubt: Phrase = ()  # why it cannot be read, if that is not for its words
+    is_among_words: bool = False  # found by its value, in a cell that no pattern fits
+    is_replaced: bool = False  # a p-value, whose work the cell does in another way
     is_extra: bool = False  # it was not asked for, so leaving it out costs nothing
 
 
@@ -87,10 +91,36 @@ def read_cell(cell: str, reading: Reading, heading: str, commas: bool) -> dict[A
             for asked, text in gaps
         }
     found = _read(cell, reading, heading, commas) if len(cell) <= LONGEST else {}
+    found |= (
+        _among_words(cell, reading, found)
+        if len(cell) <= LONGEST and not (commas or in_gaps(cell))
+        else {}
+    )
     if re.search(r"%|percent", folded(heading)):
         found = {asked: _as_a_percentage(asked, given) for asked, given in found.items()}
-    is_whole = found and _is_all_read(_spelled_out(tidied(cell), len(reading)), found)
+    is_whole = found and not any(each.is_among_words for each in found.values())
+    is_whole = is_whole and _is_all_read(_spelled_out(tidied(cell), len(reading)), found)
     return {asked: found.get(asked, Reply("" if is_whole else cell)) for asked in reading}
+
+
+def _among_words(cell: str, reading: Reading, found: dict[Asked, Reply]) -> dict[Asked, Reply]:
+    """What the patterns missed, or took apart wrongly, in a cell that is sound."""
+    figures = [e for e in reading if isinstance(e.value, Quantity) and not e.is_in_words]
+    read = {asked: given.numbers for asked, given in found.items() if given.numbers}
+    if not figures or (len(reading) == 1 and read) or not (entries := figures_in(cell, figures)):
+        return {}
+    replies = {
+        asked: Reply(cell, [entry], is_among_words=True)
+        for asked, entry in entries.items()
+        if not any(map(entry.is_restated_by, read.get(asked, ())))
+    }
+    for asked in (each for each in figures if each not in (*entries, *read)):
+        if asked.step and is_a_p_value(asked.step):
+            if stands_for_p(cell, asked):
+                replies[asked] = Reply(cell, is_among_words=True, is_replaced=True)
+            elif not re.search(r"\bp\b", folded(cell)):
+                replies[asked] = Reply("", is_among_words=True)
+    return replies
 
 
 def _as_a_percentage(asked: Asked, given: Reply) -> Reply:
@@ -154,7 +184,7 @@ def asked_of(found: dict[Asked, Reply], extras: Collection[Asked]) -> dict[Asked
     return {
         asked: replace(given, is_extra=asked in extras and asked not in swaps.values())
         for asked, given in found.items()
-        if asked in there or asked not in (*extras, *swaps)
+        if asked in there or not (asked in (*extras, *swaps) or given.is_replaced)
     }
 
 
