@@ -78,3 +78,16 @@ def test_the_recipes(cli):
         Path("recipe.toml").write_text(text, "utf-8")
         answers = cli.json("assignment", "recipe.toml")["parts"][-1]["answers"]
         assert [*answers.values()] == pytest.approx([value] * len(answers))
+
+
+def test_the_walk_ends_in_final_totals(cli):
+    shutil.copytree(SAMPLES, "sample_data")
+    lines = "".join(blocks(ROOT / "docs" / "classroom.md", "console")).splitlines()
+    first, *later = (shlex.split(line)[2:] for line in lines if "--review" in line)
+    cli.key(*first)
+    review = pd.read_csv("review.csv")
+    review.assign(marks=review["out_of"]).to_csv("review.csv", index=False)
+    for call in later:
+        cli.key(*call)
+    book = pd.read_csv("gradebook.csv")
+    assert not book["under_review"].any() and book["score"][0] == book["out_of"][0] == 15
