@@ -81,6 +81,7 @@ PREAMBLE = f"""
   if ratio < 1 {{ set text(size: 0.99em * ratio); body }} else {{ body }}
 }}))
 """
+MOST_KEPT_WHOLE = 2500  # characters of a table of prose, which a page is sure to hold
 
 
 def write(*documents: Document) -> bytes:
@@ -268,7 +269,7 @@ def _table(table: Table) -> str:
     )
     lines = [f"columns: ({', '.join(widths)},), align: ({sides}), {ruled}", head, *rows]
     whole = "table(" + "\n".join(lines) + "\ntable.hline(stroke: 0.8pt))"
-    is_long = len(rows) > page.SHORT_TABLE or bool(table.shares)
+    is_long = len(rows) > page.SHORT_TABLE or (bool(table.shares) and len(whole) > MOST_KEPT_WHOLE)
     return f"#block(breakable: {str(is_long).lower()}, {whole})"
 
 

@@ -162,6 +162,19 @@ class _Writer:
 
     def _prose_table(self, table: Table) -> list[str]:
         widths, lines = [share * WIDEST_TABLE // 100 - 4 for share in table.shares], []
+        columns = zip(table.head, *table.rows, strict=True)
+        needs = [
+            max(
+                cell_len(line)
+                for cell in cells
+                for line in ["", *self._wrapped(cell, WIDEST_TABLE)]
+            )
+            for cells in columns
+        ]
+        spare = sum(max(0, width - need) for width, need in zip(widths, needs, strict=True))
+        for place in reversed(range(len(widths))):  # what one column does not need, another may
+            extra = min(spare, max(0, needs[place] - widths[place]))
+            widths[place], spare = min(needs[place], widths[place] + extra), spare - extra
         for row in (table.head, *table.rows):
             for cells in zip_longest(*map(self._wrapped, row, widths), fillvalue=""):
                 lines.append(f"| {' | '.join(map(pad, cells, widths))} |")

@@ -1,18 +1,24 @@
 """A sheet for each student: the answers, their marks, and the working that was missed."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 from fractions import Fraction
 from itertools import groupby
 
 from msgspec.structs import replace
 
+from stepsolver.classroom.marking.columns import Columns
 from stepsolver.classroom.marking.marked import MarkedClass, Student
 from stepsolver.classroom.marking.marker import Mark
 from stepsolver.classroom.marking.problem import Problem
-from stepsolver.classroom.results.names import in_marks, name_of, score_of, title_of
+from stepsolver.classroom.results.names import (
+    as_written,
+    in_marks,
+    name_of,
+    read_as,
+    score_of,
+    title_of,
+)
 from stepsolver.classroom.results.overview import Weighted, by_part, earned, part_of, worth
-from stepsolver.classroom.tasks import decision_in_words
 from stepsolver.document.blocks import Document
 from stepsolver.document.draft import (
     Draft,
@@ -25,19 +31,15 @@ from stepsolver.document.draft import (
     paragraph,
     phrase,
     plain,
-    series,
+    say,
     unwrapped,
 )
 from stepsolver.document.typeset import typeset
-from stepsolver.engine.numbers import Number
-from stepsolver.engine.rounding import in_full, round_to
 from stepsolver.key.drafting import part_section
 from stepsolver.key.key import Key
 from stepsolver.key.working import work
-from stepsolver.writing.answers import Decision
 
-SHARES = 15, 27, 16, 13, 29  # of the table's width
-FRACTION_PLACES = 6
+SHARES = 17, 54, 16, 13  # of the table's width
 
 
 def sheets_of(marked: MarkedClass) -> Iterator[Document]:
@@ -46,7 +48,7 @@ def sheets_of(marked: MarkedClass) -> Iterator[Document]:
         problem = student.problem or marked.problem
         if problem not in keys:
             keys[problem] = _with_working(problem)
-        draft = _sheet(student, keys[problem], marked.problem.key.title)
+        draft = _sheet(student, keys[problem], marked)
         document = typeset(draft, keys[problem].precision)
         yield replace(document, footer=student.name)
 
@@ -59,10 +61,12 @@ def _with_working(problem: Problem) -> Key:
     return work(problem.paper.at_depth("output")) if "none" in key.depths else key
 
 
-def _sheet(student: Student, key: Key, title: str) -> Draft:
-    head = [phrase("Part"), phrase("You wrote"), phrase("Read as"), phrase("Marks"), phrase("Note")]
+def _sheet(student: Student, key: Key, marked: MarkedClass) -> Draft:
+    head = [phrase("Part"), phrase("You wrote"), phrase("Read as"), phrase("Marks")]
     opening: list[Piece] = [paragraph(score_of(student))]
-    opening += [Results(head, rows, shares=SHARES)] if (rows := [*_rows(student)]) else []
+    if rows := [*_rows(student, marked.columns)]:
+        opening.append(Results(head, [cells for cells, _ in rows], shares=SHARES))
+    opening += (say("{title}: {name}", title=cells[0], name=note) for cells, note in rows if note)
     lost = [
         own for own in by_part(student).values() if earned(own) + worth(own, "review") < worth(own)
     ]
@@ -71,45 +75,28 @@ def _sheet(student: Student, key: Key, title: str) -> Draft:
         opening.append(paragraph(phrase("Here is the working where you lost marks.")))
     name = plain(title_of(student))
     return Draft(
-        plain(phrase("{title}: {name}", title=title, name=name)),
+        plain(phrase("{title}: {name}", title=marked.problem.key.title, name=name)),
         opening,
         sections,
         key.course.paper,
     )
 
 
-def _rows(student: Student) -> Iterator[list[Inline | Phrase]]:
-    """Words that stand for several answers are quoted once."""
-    pairs = zip(student.marks, student.shares, strict=True)
+def _rows(student: Student, columns: Columns) -> Iterator[tuple[list[Inline | Phrase], Phrase]]:
+    """Words that stand for several answers have one row."""
 
-    def cell(pair: tuple[Mark, Fraction]) -> object:
-        mark = pair[0]
+    def cell(entry: tuple[Mark, Fraction, str]) -> object:
+        mark = entry[0]
         is_unread = mark.verdict in ("review", "marked", "missing") and not mark.answer
-        return (
-            (mark.asked.part, mark.given, mark.verdict)
-            if is_unread and mark.asked.part
-            else mark.asked
-        )
+        is_shared = is_unread and mark.asked.part
+        return (mark.asked.part, mark.given, mark.verdict) if is_shared else mark.asked
 
-    for _, group in groupby(pairs, key=cell):
-        own = [*group]
-        mark = own[0][0]
-        name = part_of(own) if own[1:] else name_of(mark.asked)
-        yield [name, mark.given, _read_as(mark), _marks(own), _note(mark)]
-
-
-def _read_as(mark: Mark) -> Inline | Phrase:
-    if mark.answer:
-        value, places = Number(mark.answer.value), mark.answer.places
-        exact: Decimal | None = (
-            in_full(value) if places is None else round_to(value, max(places, 0))
-        )
-        return round_to(value, FRACTION_PLACES) if exact is None else exact
-    if isinstance(mark.asked.value, Decision) and mark.choice is not None:
-        return decision_in_words(
-            mark.asked.sheet, mark.choice if isinstance(mark.choice, bool) else None
-        )
-    return series(map(str, sorted(mark.choice))) if isinstance(mark.choice, frozenset) else ()
+    entries = zip(student.marks, student.shares, as_written(student, columns), strict=True)
+    for _, group in groupby(entries, key=cell):
+        marks, shares, texts = zip(*group, strict=True)
+        own = [*zip(marks, shares, strict=True)]
+        name = part_of(own) if own[1:] else name_of(marks[0].asked)
+        yield [name, texts[0], read_as(marks[0]), _marks(own)], _note(marks[0])
 
 
 def _marks(own: Weighted) -> Phrase:

@@ -3,20 +3,22 @@
 from decimal import Decimal
 from fractions import Fraction
 
+from stepsolver.classroom.marking.columns import Columns
 from stepsolver.classroom.marking.marked import Student
 from stepsolver.classroom.marking.marker import Mark
 from stepsolver.classroom.tasks import Asked, decision_in_words, label_of, point_of
-from stepsolver.document.draft import Phrase, phrase, series
+from stepsolver.document.draft import Inline, Phrase, phrase, series
 from stepsolver.engine.formula import Formula
 from stepsolver.engine.ledger import Quantity
 from stepsolver.engine.numbers import Number
-from stepsolver.engine.rounding import UNLIMITED, round_to
+from stepsolver.engine.rounding import UNLIMITED, in_full, round_to
 from stepsolver.key.drafting import bracketed
 from stepsolver.model.prediction import predictions_of
 from stepsolver.model.terms import INTERCEPT
 from stepsolver.writing.answers import Decision
 
 MOST_NAMED = 3
+FRACTION_PLACES = 6
 
 
 def name_of(asked: Asked) -> Phrase:
@@ -101,3 +103,31 @@ def score_of(student: Student) -> Phrase:
 def note_on(mark: Mark) -> Phrase:
     """Her own comment, or else the likely cause while that still matters."""
     return (mark.comment,) if mark.comment else () if mark.verdict == "marked" else mark.cause
+
+
+def as_written(student: Student, columns: Columns) -> list[str]:
+    """For each mark, its cell, unless the mark before it has quoted that."""
+    if columns.quiz is not None or columns.by_row:
+        return [mark.given for mark in student.marks]
+    quoted, texts = set[int](), []
+    for mark in student.marks:
+        own = [
+            index
+            for index, reading in columns.answers.items()
+            if mark.asked.identity in {each.identity for each in reading}
+        ]
+        cell = student.row.cells[own[0]] if len(own) == 1 else mark.given
+        texts.append("" if len(own) == 1 and own[0] in quoted else cell)
+        quoted.update(own)
+    return texts
+
+
+def read_as(mark: Mark) -> Inline | Phrase:
+    if mark.answer:
+        value, places = Number(mark.answer.value), mark.answer.places
+        exact = in_full(value) if places is None else round_to(value, max(places, 0))
+        return round_to(value, FRACTION_PLACES) if exact is None else exact
+    if isinstance(mark.asked.value, Decision) and mark.choice is not None:
+        rejects = mark.choice if isinstance(mark.choice, bool) else None
+        return decision_in_words(mark.asked.sheet, rejects)
+    return series(map(str, sorted(mark.choice))) if isinstance(mark.choice, frozenset) else ()

@@ -10,6 +10,7 @@ from stepsolver.classroom.marking.marker import EARNING, Mark
 from stepsolver.classroom.marking.plain_headings import Reading
 from stepsolver.classroom.results.doubts import count_waiting
 from stepsolver.classroom.results.names import (
+    as_written,
     expected_of,
     in_marks,
     name_of,
@@ -34,9 +35,9 @@ from stepsolver.document.draft import (
     series,
 )
 
-LONGEST_CELL = 24  # characters: longer words are quoted below the table
+LONGEST_CELL = 300  # characters. The review file has longer ones whole
 LONGEST_HEADING = 44
-SHARES = 18, 21, 17, 18, 26  # of a student's table's width
+SHARES = 14, 34, 13, 16, 23  # of a student's table's width
 
 
 def as_report(marked: MarkedClass) -> Draft:
@@ -50,7 +51,7 @@ def as_report(marked: MarkedClass) -> Draft:
     sections = [
         Section(phrase("The class"), [*about_the_class(marked)]),
         Section(phrase("How it was marked"), [*columns, *_uncollected(marked), legend]),
-        *(Section(title_of(each), [*_student(each)]) for each in marked.students),
+        *(Section(title_of(each), [*_student(each, marked.columns)]) for each in marked.students),
     ]
     title = key.paper.options.title or plain(phrase("Marks: {title}", title=key.title))
     return Draft(title, [_progress(marked)], sections, key.course.paper)
@@ -113,23 +114,21 @@ def _verdict(mark: Mark, share: Fraction) -> Phrase:
     )
 
 
-def _student(student: Student) -> Iterator[Piece]:
+def _student(student: Student, columns: Columns) -> Iterator[Piece]:
     head = [phrase("Step"), phrase("Given"), phrase("Expected"), phrase("Verdict"), phrase("Note")]
+    entries = zip(student.marks, student.shares, as_written(student, columns), strict=True)
     rows: list[list[Inline | Phrase]] = [
         [
             name_of(mark.asked),
-            _shortened(mark.given, LONGEST_CELL),
+            _shortened(text, LONGEST_CELL),
             () if student.is_unplaced else expected_of(mark.asked),
             _verdict(mark, share),
             note_on(mark),
         ]
-        for mark, share in zip(student.marks, student.shares, strict=True)
+        for mark, share, text in entries
     ]
     if rows:
         yield Results(head, rows, shares=SHARES)
-    long = {mark.given: mark.asked for mark in reversed(student.marks) if mark.given[LONGEST_CELL:]}
-    for text, asked in reversed(long.items()):
-        yield say("In full, for {step}: {text}", step=name_of(asked), text=text)
     waiting = student.total("review")
     if first := student.first_wrong:
         finding = phrase(
