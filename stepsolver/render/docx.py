@@ -1,6 +1,5 @@
 """A Word document, with real headings, tables and equations."""
 
-import io
 from html import escape
 
 from stepsolver.document import page
@@ -23,20 +22,9 @@ from stepsolver.document.blocks import (
 )
 from stepsolver.document.breaks import break_chain
 from stepsolver.document.maths import Mark
-from stepsolver.locale.language import TAG, WORD_FONT, setting
 from stepsolver.render import omml
-from stepsolver.render.extra import needing_export
 from stepsolver.render.pdf import picture
-
-with needing_export():
-    import docx
-    from docx.document import Document as WordFile
-    from docx.enum.section import WD_SECTION
-    from docx.enum.style import WD_STYLE_TYPE
-    from docx.enum.text import WD_ALIGN_PARAGRAPH
-    from docx.oxml import parse_xml
-    from docx.oxml.ns import nsdecls, qn
-    from docx.shared import Cm, Pt, RGBColor
+from stepsolver.render.word_package import Package
 
 WIDTH, TABLE_WIDTH = 66, 79
 DIGIT, CELL_DIGIT = 112, 115  # twentieths of a point
@@ -46,76 +34,27 @@ APART = (
     '<w:shd w:val="clear" w:color="auto" w:fill="F4F4F4"/>'
 )
 BARE_GAP = 1.9  # digits: only the margins of a cell
-PAPERS = {"a4": (21, 29.7), "letter": (21.59, 27.94)}  # centimetres
 
 
 def write(*documents: Document) -> bytes:
-    word = _blank_file(page.title_of(documents), documents[0].paper)
-    _set_language(word, documents[0].lang)
+    first = documents[0]
+    package, body = Package(page.title_of(documents), first.paper, first.lang), list[str]()
     for document in documents:
-        if document is not documents[0]:
-            word.add_section(WD_SECTION.ODD_PAGE)  # a new sheet, when printed on both sides
-        _add_footer(word, document.footer)
-        _add(word, document)
-    word.save(file := io.BytesIO())
-    return file.getvalue()
+        body.append(_paragraph(_words(document.title), '<w:pStyle w:val="Title"/>'))
+        body += (
+            package.picture(picture(block, document.lang), block.description)
+            if isinstance(block, Plot)
+            else _block(block, leads)
+            for block, leads in page.with_leads(document.blocks)
+        )
+        end = package.section(_footer(document.footer), is_first=document is first)
+        body.append(end if document is documents[-1] else _paragraph("", end))
+    return package.zipped("".join(body))
 
 
-def _add(word: WordFile, document: Document) -> None:
-    word.add_heading(document.title, level=0)
-    end = word.element.body.sectPr
-    for block, leads in page.with_leads(document.blocks):
-        if isinstance(block, Plot):
-            shape = word.add_picture(io.BytesIO(picture(block, document.lang)), width=Cm(13))
-            shape._inline.docPr.set("descr", block.description)
-            continue
-        xml = _block(block, leads)
-        for element in list(parse_xml(f"<w:body {nsdecls('w', 'm')}>{xml}</w:body>")):
-            end.addprevious(element)
-
-
-def _blank_file(title: str, paper: str) -> WordFile:
-    word = docx.Document()
-    properties = word.core_properties
-    properties.title, properties.author, properties.comments = title[:255], "", ""
-    section = word.sections[0]
-    section.page_width, section.page_height = map(Cm, PAPERS[paper])
-    section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Cm(
-        2.2
-    )
-    for name, size in (("Normal", 10.5), ("Title", 18), ("Heading 1", 12.5)):
-        font = word.styles[name].font
-        font.name, font.size, font.color.rgb = "Cambria", Pt(size), RGBColor(0, 0, 0)
-    word.styles["Normal"].paragraph_format.space_after = Pt(6)
-    cell = word.styles.add_style("Cell", WD_STYLE_TYPE.PARAGRAPH)
-    cell.base_style, cell.font.size = word.styles["Normal"], Pt(9)
-    cell.paragraph_format.space_before = cell.paragraph_format.space_after = Pt(2)
-    return word
-
-
-def _set_language(word: WordFile, lang: str) -> None:
-    """Without these, Word may take a Chinese font for Japanese."""
-    if not (font := setting(WORD_FONT, lang)):
-        return
-    for fonts in word.styles.element.iter(qn("w:rFonts")):
-        fonts.attrib.pop(qn("w:eastAsiaTheme"), None)
-        fonts.set(qn("w:eastAsia"), font)
-    for tag in (
-        *word.styles.element.iter(qn("w:lang")),
-        *word.settings.element.iter(qn("w:themeFontLang")),
-    ):
-        tag.set(qn("w:eastAsia"), setting(TAG, lang))
-
-
-def _add_footer(word: WordFile, text: str) -> None:
-    section = word.sections[-1]
-    section.footer.is_linked_to_previous = False
-    footer = section.footer.paragraphs[0]
-    footer.add_run(f"{text}    " if text else "")
-    footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
-    footer._p.append(
-        parse_xml(f'<w:fldSimple {nsdecls("w")} w:instr="PAGE">{_words("1")}</w:fldSimple>')
-    )
+def _footer(text: str) -> str:
+    number = f'<w:fldSimple w:instr="PAGE">{_words("1")}</w:fldSimple>'
+    return _paragraph(_words(f"{text}    " if text else "") + number, '<w:jc w:val="center"/>')
 
 
 def _words(text: str) -> str:

@@ -206,7 +206,7 @@ def test_a_character_plot_puts_marks_where_they_belong():
 def test_without_the_extra_the_message_says_how_to_get_it(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "typst", None)
     message = cli.refusal("simple", "data.csv", "-o", "key.pdf")
-    assert all(words in message for words in ("install", "typst", "python-docx"))
+    assert all(words in message for words in ("install", "typst"))
     assert not Path("key.pdf").exists()
 
 
