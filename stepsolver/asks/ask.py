@@ -86,15 +86,17 @@ class Ask(Struct, kw_only=True):
         return replace(worked, pieces=[p for p in unwrapped(worked.pieces) if isinstance(p, kept)])
 
     def text(self, decimal_mark: str) -> str:
-        usage = usage_in(self.usage)
-        required = field_sets(usage)[0]
+        return written(usage_in(self.usage), self.texts(decimal_mark))
+
+    def texts(self, decimal_mark: str) -> dict[str, str]:
+        """Of the arguments that are required, or that are not as usual."""
+        required = field_sets(usage_in(self.usage))[0]
         usual = {field.name: field.default for field in fields(self)}
-        texts = {
+        return {
             name: kind.write(getattr(self, name), decimal_mark)
             for name, kind in self.kinds().items()
             if name in required or getattr(self, name) != usual[name]
         }
-        return written(usage, texts)
 
     def __str__(self) -> str:
         return self.text(".")

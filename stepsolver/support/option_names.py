@@ -13,6 +13,7 @@ Setting = str | int | bool | Sequence[str] | Sequence[int]  # a list, for a repe
 class Naming(NamedTuple):
     name: Callable[[str, Setting | None], str]
     separator: str  # between several options
+    is_final: bool = False  # no naming that is set inside it takes over
 
 
 def _value(value: Setting, true: str) -> str:
@@ -52,7 +53,12 @@ def options(settings: Mapping[str, Setting]) -> str:
 def naming_options(naming: Naming, only: Container[str] | None = None) -> Iterator[None]:
     """With `only`, other options are named as before."""
     before = _NAMING.get()
-    token = _NAMING.set(lambda name: naming if only is None or name in only else before(name))
+
+    def chosen(name: str) -> Naming:
+        is_named = only is None or name in only
+        return naming if is_named and not before(name).is_final else before(name)
+
+    token = _NAMING.set(chosen)
     try:
         yield
     finally:
