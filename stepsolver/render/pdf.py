@@ -1,5 +1,6 @@
 """PDF, through typst. Users' text enters only as string literals, never as markup."""
 
+import os
 import re
 from functools import cache, lru_cache
 from typing import Any
@@ -140,7 +141,8 @@ def _fonts() -> Any:
     """Finding them takes longer than setting a key."""
     with needing_export():
         import typst
-    return typst.Fonts()
+    folders = os.getenv("TYPST_FONT_PATHS", "").split(os.pathsep)  # as typst's own command has it
+    return typst.Fonts(font_paths=[each for each in folders if each])
 
 
 def _compile(source: str, as_png: bool = False) -> bytes:

@@ -1,5 +1,6 @@
 """The files of a folder of versions: each one's data, worksheet and key, and those of them all."""
 
+import platform
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -41,10 +42,14 @@ def files_of(
     progress: Callable[[int, int], None],
 ) -> Iterator[tuple[str, bytes]]:
     """Typst sets several documents at once, while the next are being drafted."""
+    drafts = _drafts(versions, title, format, ascii_only, progress)
+    if platform.system() == "Emscripten":  # a browser's Python has no threads
+        yield from ((name, contents()) for name, contents in drafts)
+        return
     pool = ThreadPoolExecutor(WRITERS)
     try:
         waiting: deque[tuple[str, Future[bytes]]] = deque()
-        for name, contents in _drafts(versions, title, format, ascii_only, progress):
+        for name, contents in drafts:
             waiting.append((name, pool.submit(copy_context().run, contents)))
             if len(waiting) > 2 * WRITERS:
                 oldest, written = waiting.popleft()
