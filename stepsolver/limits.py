@@ -19,3 +19,4 @@ PARTS = 200
 QUESTIONS = 1_000  # in all of the parts
 TOML_BYTES = 1_000_000
 HOMEWORK = 100_000  # characters of pasted text
+REQUEST = 70_000_000  # bytes, from the page

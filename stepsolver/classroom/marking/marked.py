@@ -83,7 +83,9 @@ def mark_class(
     ties: Sequence[str],
     folder: Path | None,
     progress: Progress,
+    is_confined: bool = False,
 ) -> MarkedClass:
+    """If it is confined, an answer can name no file but a version in the folder."""
     notes, shared, folder = Notes(), Problem(paper), folder or Path(source).parent
     with notes.explaining_failure():
         grid = read_grid(read_bytes(source), Options(paper.options.method), notes, is_form=True)
@@ -95,7 +97,7 @@ def mark_class(
     roster = Roster(columns.headings, columns.identity)
     if not (rows := roster.students(rows, notes)):
         raise DataError("The file of answers has headings, and no students.")
-    sources = Sources(shared, columns, folder)
+    sources = Sources(shared, columns, folder, is_confined)
     sources.check(rows)
     commas = grid.delimiter == ";" or "," in (
         paper.options.decimal_mark,

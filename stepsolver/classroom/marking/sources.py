@@ -44,7 +44,8 @@ def _categories(problem: Dataset | Summary) -> list[tuple[str, ...]]:
 
 
 class Sources:
-    def __init__(self, shared: Problem, columns: Columns, folder: Path) -> None:
+    def __init__(self, shared: Problem, columns: Columns, folder: Path, is_confined: bool) -> None:
+        self.is_confined = is_confined
         self.shared, self.columns, self.folder = shared, columns, folder
         self.problems: dict[Path, Problem | None] = {}
         self.faults: dict[Path, str] = {}
@@ -68,7 +69,7 @@ class Sources:
         return self.columns.version is not None or bool(self._cell(row, self.columns.data))
 
     def path(self, row: Row) -> Path | None:
-        name = self._cell(row, self.columns.data)
+        name = "" if self.is_confined else self._cell(row, self.columns.data)
         path = self.folder / name if name else self.versions.get(self.version(row) or 0)
         with suppress(OSError):
             return path if path and path.is_file() else None

@@ -145,10 +145,15 @@ def _likeness(
     return re.sub(r"[()]", "", form(part)), form(answer), form(expected) if has_expected else ""
 
 
+def marks_in(text: str, out_of: Fraction) -> Fraction | None:
+    marks = Fraction(text.replace(",", ".")) if re.fullmatch(MARKS, text) else None
+    return None if marks is None or marks > out_of else marks
+
+
 def _marks(sheet: Sheet, number: int, doubt: DoubtfulAnswer, name: str) -> Fraction | None:
     if not (text := sheet.cell(sheet.rows[number], "marks")):
         return None
-    if re.fullmatch(MARKS, text) and (marks := Fraction(text.replace(",", "."))) <= doubt.out_of:
+    if (marks := marks_in(text, doubt.out_of)) is not None:
         return marks
     raise DataError(
         f"In {name}, row {number + 2} gives {quoted(text)} for {doubt.part}, "

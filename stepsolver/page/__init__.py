@@ -1,0 +1,1 @@
+"""The whole product on one page: a front end, the function that it calls, and two transports."""

@@ -1,0 +1,113 @@
+"""A class's answers on the page. Her decisions name an answer only by its digest."""
+
+import io
+import zipfile
+import zlib
+from base64 import b64decode
+from fractions import Fraction
+from hashlib import sha256
+from pathlib import Path
+
+from msgspec import Struct
+
+from stepsolver import limits
+from stepsolver.classroom.marking.marked import MarkedClass, mark_class
+from stepsolver.classroom.marking.sources import FILE_NAME
+from stepsolver.classroom.results.doubts import DoubtfulAnswer, alike, count_waiting, doubts_of
+from stepsolver.classroom.results.names import in_marks
+from stepsolver.classroom.results.review import marks_in
+from stepsolver.errors import DataError
+from stepsolver.marks import Marks
+from stepsolver.page.handing_out import Progress, as_download
+from stepsolver.page.viewing import in_the_pages_terms
+from stepsolver.page.work import Json, Work
+from stepsolver.reading.text import clean
+from stepsolver.render.formats import FORMATS, format_of
+
+
+class Decision(Struct):
+    marks: str = ""
+    comment: str = ""
+
+
+class Class(Struct):
+    answers: str  # the form's export, in base 64
+    versions: str = ""  # their zip
+    ties: list[str] = []
+    decisions: dict[str, Decision] = {}
+
+
+def marked_class(
+    work: Work, given: Class, folder: Path, show: Progress
+) -> tuple[MarkedClass, list[Json]]:
+    """With a row for each doubtful answer, settled or not."""
+    paper = work.paper_in(folder)
+    (versions := folder / "versions").mkdir()
+    (answers := folder / "answers").write_bytes(b64decode(given.answers))
+    if given.versions:
+        _unpack(b64decode(given.versions), versions)
+    with paper.addressing_its_author():
+        marked = mark_class(
+            paper,
+            answers,
+            given.ties,
+            versions,
+            lambda done, total: show(f"Marking student {done + 1} of {total}"),
+            is_confined=True,
+        )
+        return marked, [_settled(doubt, given.decisions) for doubt in doubts_of(marked)]
+
+
+def _unpack(data: bytes, folder: Path) -> None:
+    """Only the versions' data, wherever in the zip they are."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            names = {Path(each.filename).name: each for each in archive.infolist()}
+            wanted = {name: each for name, each in names.items() if FILE_NAME.fullmatch(name)}
+            if not wanted or sum(each.file_size for each in wanted.values()) > limits.REQUEST:
+                raise zipfile.BadZipFile
+            for name, each in wanted.items():
+                (folder / name).write_bytes(archive.read(each))
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError):
+        raise DataError(
+            "That is not a zip of versions. Choose the one that you downloaded."
+        ) from None
+
+
+def _settled(doubt: DoubtfulAnswer, decisions: dict[str, Decision]) -> Json:
+    identity = repr((doubt.part, alike(doubt.answer), doubt.expected))
+    digest = sha256(identity.encode("utf-8", "replace")).hexdigest()[:20]
+    decision, out_of = decisions.get(digest, Decision()), f"{in_marks(doubt.out_of):f}"
+    marks = marks_in(decision.marks.strip(), doubt.out_of)
+    doubt.settle(marks, clean(decision.comment))
+    is_wrong = marks is None and decision.marks.strip()
+    return {
+        "id": digest,
+        **{name: getattr(doubt, name) for name in ("part", "answer", "expected", "why")},
+        "students": len(doubt.givens),
+        "outOf": out_of,
+        "fault": f"Give from 0 to {out_of} marks." if is_wrong else "",
+    }
+
+
+def results_of(marked: MarkedClass, doubts: list[Json]) -> Json:
+    def figure(marks: Fraction) -> str:
+        return f"{in_marks(marks):f}"
+
+    students = [
+        [each.name, figure(each.score), figure(each.total()), figure(each.total("review"))]
+        for each in marked.students
+    ]
+    notices = [*map(in_the_pages_terms, marked.notices)]
+    return {
+        "doubts": doubts,
+        "students": students,
+        "waiting": count_waiting(marked),
+        "notices": notices,
+    }
+
+
+def result_file(work: Work, marked: MarkedClass, kind: str, format: str) -> Json:
+    format = "csv" if kind == "gradebook" else format_of(format)
+    data = Marks(marked).to_bytes(format, feedback=kind == "feedback")
+    return as_download(work, kind, FORMATS[format].extensions[0], data, [])

@@ -1,0 +1,136 @@
+"""What the page shows of the work: how its data were read, its cards, its faults and its key."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from stepsolver.classroom.copies import Copy, document_of
+from stepsolver.errors import Fault, StepsolverError
+from stepsolver.key.working import work as worked
+from stepsolver.page.cards import cards_of, equations_of, offers_of, sheet_at
+from stepsolver.page.editing import labels_of
+from stepsolver.page.work import NAME, OWN, Json, Work, to_json
+from stepsolver.problem.dataset import Dataset, Item, split_unit
+from stepsolver.problem.options import DECLARED, FILE, Options
+from stepsolver.problem.paper import Paper
+from stepsolver.reading.assignment.keys import OF_ITS_EQUATION, settings_in
+from stepsolver.reading.assignment.paper import paper_of
+from stepsolver.reading.layout import find_table
+from stepsolver.reading.notes import Notes
+from stepsolver.reading.reader import read_grid
+from stepsolver.render.formats import write
+
+SHOWN_ROWS = 4
+WORDING = ("title", "intro", "cases", "part", "prints", "blank")  # which change no offer
+# What only makes sense at a terminal, or in a file.
+NOT_FOR_THE_PAGE = (
+    rf'^In "{NAME}": | Those that apply are [^.]*\.| See `stepsolver [^`]*`\.'
+    r"| Use `stepsolver [^`]*`\."
+)
+REWORDED = {
+    "an assignment has from 1 to 200 parts, each under [[part]].": "Add from 1 to 200 parts.",
+    "a part needs ask (a question or a short list of them), text, or both.": (
+        "Give it a question, your own wording, or both."
+    ),
+    "give one of data (a file), table (its text) or [given] (figures).": "Paste or open some data.",
+}
+
+
+def view_of(work: Work, copy: Copy, known: str, folder: Path) -> Json:
+    """`known` marks the offers that the page has already, since they are slow to find."""
+    labels = labels_of(work.file.get("part", []))
+    view: Json = {"labels": labels, "faults": [], "notices": [], "columns": []}
+    try:
+        keys = work.keys_in(folder)
+        view["columns"] = [*_columns(keys, folder)]
+        paper = paper_of(keys, folder / NAME, {})
+        with paper.addressing_its_author():
+            view |= _roles(view["columns"], paper)
+            if (signature := _signature(work, paper)) != known:
+                view |= _cards(paper) | {"signature": signature}
+        key = worked(paper)
+        view["preview"] = write(document_of(key, "html", copy), "html").decode()
+        view["notices"] = [*map(in_the_pages_terms, key.notices)]
+    except StepsolverError as error:
+        view["faults"] = as_faults(error.faults, labels)
+    return view
+
+
+def _signature(work: Work, paper: Paper) -> str:
+    """Of all that the offers and the reading of typed asks depend on."""
+    settings = {key: value for key, value in work.file.items() if key not in WORDING}
+    parts = [
+        ([part.get(key) for key in (*OF_ITS_EQUATION, "like")], _typed(part.get("ask")))
+        for part in work.file.get("part", [])
+    ]
+    said = repr((settings, work.attached, parts, len(paper.parts)))
+    return sha256(said.encode("utf-8", "replace")).hexdigest()
+
+
+def _typed(asks: object) -> list[str]:
+    return [each for each in (asks if isinstance(asks, list) else [asks]) if isinstance(each, str)]
+
+
+def _cards(paper: Paper) -> Json:
+    places = equations_of(paper)
+    sheets = {place: sheet_at(paper, place) for place in dict.fromkeys(places)}
+    pairs = zip(paper.parts, places, strict=True)
+    return {
+        "cards": [dict(cards_of(part, sheets[place])) for part, place in pairs],
+        "equations": places,
+        "offers": {place: offers_of(sheet) for place, sheet in sheets.items()},
+    }
+
+
+def _columns(keys: Json, folder: Path) -> Iterator[Json]:
+    """They can be shown before their roles are settled."""
+    data = (folder / "data").read_bytes() if "data" in keys else str(keys.get("table", "")).encode()
+    with suppress(StepsolverError):
+        of_the_file = [name for name, declared in DECLARED.items() if declared.group == FILE]
+        options = Options("dummy", **settings_in(keys, of_the_file))
+        options = options if "data" in keys else replace(options, encoding="utf-8")
+        for field in find_table(read_grid(data, options, Notes()), options, Notes()).fields:
+            yield {"header": field.name, "cells": [*field.cells[:SHOWN_ROWS]], "role": "unused"}
+
+
+def _roles(columns: list[Json], paper: Paper) -> Json:
+    problem = paper.problem
+    roles = dict.fromkeys(problem.x_names, "x") | {problem.y_name: "y"}
+    if isinstance(problem, Dataset):
+        roles |= {each.name: "category" for each in problem.predictors if isinstance(each, Item)}
+        roles |= {problem.labels.name: "labels"} if problem.labels else {}
+    if not {*roles} <= {column["header"] for column in columns}:  # figures, or stacked columns
+        columns = [{"header": header, "cells": [], "isFixed": True} for header in roles]
+    for column in columns:
+        column |= {"role": roles.get(column["header"], "unused")}
+        column["unit"] = split_unit(column["header"])[1]
+    rows = len(problem.row_numbers) if isinstance(problem, Dataset) else None
+    return {"columns": columns, "rows": rows}
+
+
+def in_the_pages_terms(message: str) -> str:
+    message = re.sub(NOT_FOR_THE_PAGE, "", message)
+    message = REWORDED.get(message, message).replace("no ask and no", "no question and no")
+    return message[:1].upper() + message[1:]
+
+
+def as_faults(faults: Iterable[Fault], labels: list[str]) -> list[Json]:
+    bare = [re.sub(r"[() .]", "", label) for label in labels]
+    return [
+        {
+            "message": in_the_pages_terms(fault.message),
+            "part": bare.index(own) if (own := re.sub(r"[() .]", "", fault.part)) in bare else None,
+            "field": fault.field
+            if fault.field.startswith(OWN)
+            else fault.field.strip("[").partition("]")[0],
+            "remedies": [
+                {"meaning": in_the_pages_terms(each.meaning), "settings": to_json(each.settings)}
+                for each in fault.remedies
+            ],
+        }
+        for fault in faults
+    ]
