@@ -85,7 +85,11 @@ def _is_belied(asked: Asked, text: str) -> bool:
     """By words that give it another sign or scale, or make it part of another equation."""
     assert asked.step is not None
     sheet, value = asked.sheet, asked.step.number.fraction
-    words = ["positive" if value < 0 else "negative|minus"] if not is_a_size(asked.step) else []
+    words = (
+        ["positive" if value < 0 else "^(?!.*-).*(?:negative|minus)"]
+        if not is_a_size(asked.step)
+        else []
+    )
     words += [] if sheet.words.unit(sheet.outcome).power else ["thousand|illion"]
     if asked.role.startswith("original") or asked.role in (*SLOPES, *CONSTANTS):
         if not sheet.model.problem.form.is_plain:  # its form matters as much as its figures

@@ -290,6 +290,8 @@ def _labelled(text: str, figures: list[Asked]) -> dict[Asked, str]:
                 for a in each
             ]
         )
+        if re.search(r"\bt\b", label):  # a test of r may go by t, whose table is another
+            named = [each for each in named if each.role != "r_critical"]
         if len(named) == 1 and named[0] in found:
             return {}
         if len(named) == 1:

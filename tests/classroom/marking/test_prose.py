@@ -18,6 +18,8 @@ def verdicts(part, cell, paper="tea.toml"):
     ("part", "cell"),
     [
         ("a", "212 & -643"),
+        ("f", "t = -8.56, df = 6, critical t = -3.143, so reject H0"),
+        ("e", "w = 122 - 3.03(18) = 67.46\nw = 122 - 3.03(35) = 15.95\nThe second isn't safe"),
         ("a", "stt=212,stw=-643"),
         ("a", "-643 for Stw and 212 for Stt"),
         ("b", "takings = 122 - 3.03 x temp"),
