@@ -8,6 +8,8 @@ from stepsolver.cli.commands import main
 
 pytest.register_assert_rewrite("calculator", "tables")
 
+pytest_plugins = ["browsing"]
+
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "sample_data"
 

@@ -166,8 +166,32 @@ def draft(ctx: click.Context, file: str, output: Path | None, data: Path | None)
         write_draft(file, output, data)
 
 
+@click.command(epilog=_examples(["page", "page tea.toml", "page -o stepsolver.html"]))
+@click.argument("file", required=False, type=click.Path(readable=False))
+@click.option("--port", type=click.IntRange(0, 65535), help="Default: 8765, or any that is free.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    help="Write it with Python inside: one .html file, or a folder for a web site. Needs npm.",
+)
+@click.pass_context
+def page(
+    ctx: click.Context, file: str | None, port: int | None, no_browser: bool, output: Path | None
+) -> None:
+    """Open the whole of stepsolver as a page in your browser.
+
+    FILE is an assignment, data or a homework to start from.
+    """
+    from stepsolver.cli.page import run_page
+
+    with _telling_faults(ctx):
+        run_page(file, output, port, has_browser=not no_browser)
+
+
 @click.group(
-    commands=[*map(Method, SUMMARIES), draft],
+    commands=[*map(Method, SUMMARIES), draft, page],
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog=_examples([f"{name} {examples[0]}" for name, examples in EXAMPLES.items()]),
 )

@@ -82,6 +82,9 @@ def as_card(ask: Ask, sheet: Sheet) -> Json:
     texts = ask.texts(sheet.model.problem.decimal_mark)
     if "`" not in plainly(ask, sheet):
         texts = {name: text.replace("`", "") for name, text in texts.items()}
+    (x, *others) = sheet.full.sources
+    if "at" in texts and not others:
+        texts["at"] = texts["at"].removeprefix(f"{x}=")
     return {"form": ask.usage, "fields": texts}
 
 

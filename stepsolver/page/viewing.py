@@ -28,7 +28,7 @@ SHOWN_ROWS = 4
 WORDING = ("title", "intro", "cases", "part", "prints", "blank")  # which change no offer
 # What only makes sense at a terminal, or in a file.
 NOT_FOR_THE_PAGE = (
-    rf'^In "{NAME}": | Those that apply are [^.]*\.| See `stepsolver [^`]*`\.'
+    r'^In "[^"]*": | Those that apply are [^.]*\.| See `stepsolver [^`]*`\.'
     r"| Use `stepsolver [^`]*`\."
 )
 REWORDED = {
@@ -115,6 +115,7 @@ def _roles(columns: list[Json], paper: Paper) -> Json:
 def in_the_pages_terms(message: str) -> str:
     message = re.sub(NOT_FOR_THE_PAGE, "", message)
     message = REWORDED.get(message, message).replace("no ask and no", "no question and no")
+    message = re.sub(r"add the setting “column” as HEADING=\w+", "head it as in (b)", message)
     return message[:1].upper() + message[1:]
 
 

@@ -15,16 +15,18 @@ def needing_export() -> Iterator[None]:
         yield
     except ImportError:
         raise DataError(
-            f"PDF, Word and Moodle need the export extra. Install it with\n  {install_command()}"
+            "PDF, Word and Moodle need the export extra. Install it with\n  "
+            f"{install_command('export')}"
         ) from None
 
 
-def install_command() -> str:
+def install_command(*extras: str) -> str:
     """Names the libraries and this very Python, so it works however stepsolver was installed."""
     libraries = {
         f'"{line.partition(";")[0].strip()}"'
         for line in requires("stepsolver") or ()
-        if "export" in line.partition(";")[2]
+        if any(extra in line.partition(";")[2] for extra in extras)
+        if not line.startswith("stepsolver")
     }
     python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
     if find_spec("pip"):

@@ -1,0 +1,67 @@
+"""What the server refuses, and the files that no request can open."""
+
+import http.client
+import json
+from base64 import b64decode, b64encode
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+
+from stepsolver import limits
+from stepsolver.page.service import call
+
+START = json.dumps({"action": "start"})
+PARTS = [{"ask": "equation"}]
+
+
+def status(address, path=None, **headers):
+    place = urlsplit(address)
+    connection = http.client.HTTPConnection(place.hostname, place.port)
+    connection.request("POST", path or f"{place.path}call", START, headers)
+    return connection.getresponse().status
+
+
+def test_only_the_printed_address_is_let_in(address):
+    assert urlsplit(address).hostname == "127.0.0.1"
+    assert status(address) == status(address, Origin=address.rsplit("/", 2)[0]) == 200
+    assert status(address, "/call") == status(address, "/guess/call") == 403
+    assert status(address, Host="example.org") == status(address, Origin="null") == 403
+    assert status(address, **{"Content-Length": str(limits.REQUEST + 1)}) == 413
+
+
+def reply(**request):
+    return json.loads(call(json.dumps(request)))
+
+
+@pytest.mark.parametrize("key", ["data", "course"])
+def test_an_assignment_asks_for_the_file_that_it_names(cli, key):
+    Path("own.toml").write_text("figures = 2")
+    name = str(Path({"data": "data.csv", "course": "own.toml"}[key]).resolve())
+    file = {"part": PARTS, key: name} | ({"table": "x,y\n1,2\n2,5\n4,6"} if key == "course" else {})
+    view = reply(action="view", work={"file": file})
+    assert "preview" not in view and view["faults"][0]["field"] == f"${key}"
+
+
+def test_an_answer_cannot_name_a_file(cli):
+    answers = f"student,data,slope\nA,{Path('data.csv').resolve()},3.179\n"
+    work = {"file": {"part": PARTS, "table": Path("data.csv").read_text()}}
+    marked = reply(
+        action="mark", work=work, given={"answers": b64encode(answers.encode()).decode()}
+    )
+    assert "No student's version" in marked["faults"][0]["message"]
+
+
+def test_a_fault_is_in_the_pages_terms():
+    table = "x,y\n1,2\n2,5\n4,6"
+    view = reply(action="view", work={"file": {"table": table, "part": [{"ask": "groups"}, {}]}})
+    assert [fault["part"] for fault in view["faults"]] in ([0, 1], [1, 0])
+    assert not {*"`["} & {*"".join(fault["message"] for fault in view["faults"])}
+
+
+def test_a_part_that_is_referred_to_keeps_its_label():
+    parts = [{"ask": "predict 2"}, {"ask": "calculate k = 2 * prediction of (a)"}]
+    arranged = reply(action="arrange", work={"file": {"part": parts}}, change="copy", place=0)
+    assert arranged["labels"] == ["a", "c", "b"]
+    saved = reply(action="save", work={"file": {"part": arranged["parts"]}})
+    assert 'label = "b"' in b64decode(saved["data"]).decode()
