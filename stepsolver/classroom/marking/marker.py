@@ -149,6 +149,9 @@ class _Marker:
                 in_that_form = self._number(asked, other, given.text, answer)
                 if in_that_form.verdict in EARNING:
                     return in_that_form
+        if mark.verdict == "wrong" and given.is_among_words and not mark.cause:
+            doubt = phrase("no slip is known to give it, and rounding might")
+            mark = replace(mark, verdict="review", cause=doubt)
         written = self.written
         if mark.answer and step not in (*written.sound, *written.unsound):
             (written.sound if mark.verdict in SOUND else written.unsound)[step] = mark.answer
