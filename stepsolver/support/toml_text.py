@@ -2,15 +2,13 @@
 
 import json
 import re
-import textwrap
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from typing import Any
 
-from stepsolver.support.grammar import WIDE
-
 WIDTH = 100
-WORDING = ("intro", "text", "answer")  # in which a line break is only a space
+WORDING = ("intro", "text", "answer")
+LONG_LINE = rf"(?=.{{{WIDTH + 1}}}).{{1,{WIDTH - 2}}} (?=\S)"  # as much of one as fits
 
 
 def toml_text(file: Mapping[str, Any], comments: Mapping[int, str] | None = None) -> str:
@@ -27,15 +25,14 @@ def toml_text(file: Mapping[str, Any], comments: Mapping[int, str] | None = None
 def _lines(table: Mapping[str, Any]) -> Iterator[str]:
     for key, value in table.items():
         is_long = key in WORDING and isinstance(value, str) and len(value) > WIDTH - 10
-        yield f"{_key(key)} = {_value(_wrapped(value) if is_long else value)}"
+        yield f"{_key(key)} = {_wrapped(value) if is_long else _value(value)}"
 
 
 def _wrapped(text: str) -> str:
-    if re.search(WIDE, text):
-        return text
-    lines = text.splitlines()
-    fill = textwrap.TextWrapper(WIDTH, break_long_words=False, break_on_hyphens=False).fill
-    return "\n".join(map(fill, lines)) + "\n"
+    """A backslash at the end of a line joins it to the next, so the text stays as it is."""
+    lines = (_quoted(line)[1:-1] for line in text.split("\n"))
+    body = "\n".join(re.sub(LONG_LINE, r"\g<0>\\\n", line) for line in lines)
+    return f'"""\n{body}"""'
 
 
 def _key(key: str) -> str:

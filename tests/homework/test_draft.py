@@ -11,7 +11,10 @@ from scipy import stats
 import stepsolver
 from stepsolver import limits
 
-STORY = 'Five "quick" sprints were timed: a \\ b, <b>$x$</b> and """ stay as typed.'
+STORY = (
+    'Five "quick" sprints were timed: a \\ b, <b>$x$</b> and """ stay as typed.'
+    + " So it goes." * 20
+)
 TABLE = "Load (kg)\tTime (s)\n0\t11.2\n5\t11.9\n10\t12.1\n15\t13.4\n20\t13.6\n"
 QUESTIONS = "a) Predict the time with a load of 12 kg. [2]\nb) Name a lurking variable. [1]\n"
 TEXT = f"Sprints\n\n{STORY}\n\n{TABLE}\n{QUESTIONS}"
@@ -33,6 +36,7 @@ def test_from_text_to_key(cli, encoding):
         pytest.approx(fit.intercept + 12 * fit.slope),
         2,
     )
+    assert tomllib.loads(stepsolver.draft(TEXT))["intro"] == STORY
     assert STORY in cli.prose("assignment", "work.toml")
 
 
