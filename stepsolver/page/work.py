@@ -21,7 +21,8 @@ from stepsolver.support.grammar import quoted
 from stepsolver.support.toml_text import toml_text
 
 Json = dict[str, Any]
-OWN = "$"  # starts a key that only the page uses
+OWN = "$"  # starts the field of a fault that asks for a file
+OF_A_CARD = ("$is_a_guess", "$likely")  # keys that only the page uses
 EXACT = "$exact"  # holds a number that JavaScript would round, or strip of its zeros
 SAFE_INTEGER = 2**53
 NAME = "assignment"
@@ -69,7 +70,7 @@ class Work(Struct):
 
 def ask_text(ask: object) -> object:
     """A card holds a question as its form and its fields, or else as it was typed."""
-    if not isinstance(ask, Mapping):
+    if not (isinstance(ask, Mapping) and ask.keys() == {"form", "fields"}):
         return ask
     texts = {name: text.strip() for name, text in ask["fields"].items() if text.strip()}
     return " ".join(written(usage_in(ask["form"]), _Blank(texts)).split())
@@ -102,7 +103,7 @@ def from_json(value: Any) -> Any:
         if EXACT in value:
             return Decimal(value[EXACT])
         kept = ((key, each) for key, each in value.items() if each is not None)
-        return {key: from_json(each) for key, each in kept if not key.startswith(OWN)}
+        return {key: from_json(each) for key, each in kept if key not in OF_A_CARD}
     return [*map(from_json, value)] if isinstance(value, list) else value
 
 

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import tomllib
 from base64 import b64decode, b64encode
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -65,3 +66,22 @@ def test_a_part_that_is_referred_to_keeps_its_label():
     assert arranged["labels"] == ["a", "c", "b"]
     saved = reply(action="save", work={"file": {"part": arranged["parts"]}})
     assert 'label = "b"' in b64decode(saved["data"]).decode()
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        '[variables]\n"$ spent" = { letter = "s" }',
+        "title = 2026-01-01\nvariables = 3",
+        "[[part]]\nask = [{ a = 1 }, 2]\nlabel = []\nmarks = 1e30",
+        "x = [[1]]\ndecimals = nan\n[given]\nn = {}",
+    ],
+)
+def test_an_odd_assignment_gets_a_view_and_keeps_its_keys(keys):
+    text = f'table = "$ spent,y\\n1,2\\n2,5\\n4,6"\n{keys}\n[[part]]\nask = "equation"'
+    work = reply(action="open", name="odd.toml", data=b64encode(text.encode()).decode())["work"]
+    view = reply(action="view", work=work)
+    assert ("preview" in view) == ("spent" in keys) != bool(view["faults"])
+    saved = tomllib.loads(b64decode(reply(action="save", work=work)["data"]).decode())
+    assert saved.keys() == tomllib.loads(text).keys()
+    assert saved.get("variables") == tomllib.loads(text).get("variables")
