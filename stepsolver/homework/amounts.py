@@ -190,9 +190,8 @@ def _placed(match: re.Match[str], cast: Cast, found: Amounts) -> str:
         value = value.scaleb(scale_in(scale[1]) or 3)
     noun = rf"[- ]?(?:(?:{ANY_UNIT}|{MARK}|units?|percentage points?)[- ]){{0,2}}"
     change = re.match(rf"(?i){noun}(?:({MORE}|added)|({FEWER}))\b", after) or re.search(
-        rf"(?i)\b(?:({MORE}|another|each|every|per|raise|goes up|grow)"
-        rf"|({FEWER}|cut|reduce))(?:e?s|e?d"
-        rf"|ing)?(?:(?: [\w{MARK[1:-1]}]+){{0,3}} by| of| in {MARK} of)?$",
+        rf"(?i)\b(?:({MORE}|another|each|every|per|rais|goes up|grow)|({FEWER}|cut|reduce))(?:e"
+        rf"|e?s|e?d|ing)?(?:(?: [\w{MARK[1:-1]}]+){{0,3}} by| of| in {MARK} of)?$",
         before,
     )
     if owner and owner.power:

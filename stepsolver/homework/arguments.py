@@ -279,6 +279,12 @@ def quantities(request: Request, sheet: Sheet) -> list[str]:
     )[0]
     words = re.sub(r"(?i)^(?:using|given|from|use)\b.*?(?:,| to )", "", words)
     words = re.sub(r"\bSS (?:for|of) ([XY])\b", r"SS\1", words)
+    words = re.sub(
+        r"(?i)standard deviation of (?:b1?|the slope)\b", "standard error of the slope", words
+    )
+    words = re.sub(
+        r"(?i)explained and (?:the )?unexplained (\w+)", r"explained \1, unexplained \1", words
+    )
     letters = {column.letter for column in request.problem.columns}
     symbols = [word for word in re.findall(SYMBOL, words.partition(" ")[2]) if word not in letters]
     found = [

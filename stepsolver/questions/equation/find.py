@@ -92,7 +92,8 @@ class Find(Ask):
             8,
             "{find}|^what value",
             unless=r"why|effect|happen|chang|would|\bif\b|{trust}|{meaning}"
-            r"|<(?:se|sd|residual|prediction)>.*<(?:at|y value)>|sign of|whether|compare"
+            r"|<(?:se|sd|residual|prediction)>.*<(?:at|y value)>|sign of"
+            r"|estimates of (?:the |all )*(?:\w+ )?coef|whether|compare"
             r"|<step>|<items>.*<mean>|<mean>.*<items>",
         ),
         cue(

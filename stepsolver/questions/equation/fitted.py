@@ -43,7 +43,7 @@ class Equation(Ask):
             r"|how)\b)\S+ ){0,6}(?:equation|line|lsrl|model|function|curve|formula|regression|trend"
             r"|plane|coefficients|constants)\b(?! (?:coefficient|sum|value|on your))|\bregress\b"
             r"|\ba and (?:of |the value of )?b\b|values? of a and"
-            r"|estimates of (?:the )?(?:β|coef|param)",
+            r"|estimates of (?:the |all )*(?:\w+ )?(?:β|coef|param)",
             unless="why|reliab|valid|whether|{meaning}(?<!in context)(?<!represent)|determination"
             "|(?:two|both)(?: the)? regression coef",
         ),

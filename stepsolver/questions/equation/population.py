@@ -17,7 +17,7 @@ class PopulationModel(Ask):
         cue(
             2,
             r"(?:write|state|specify|give|formulate) .{0,40}(?:population|theoretical|statistical"
-            r"|true|probabilistic|first-order) (?:\w+ ){0,3}model",
+            r"|true|probabilistic|first-order) (?:\w+ ){0,3}(?:model|equation)",
             unless="estimated|fitted",
         ),
         cue(

@@ -35,7 +35,7 @@ class Inverse(Ask):
     cues = (
         cue(
             5,
-            r"(?:regression|line|equation|that)s? (?:\S+ ){0,2}<x> on <y>"
+            r"(?:regression|line|equation|that|and)s? (?:\S+ ){0,2}<x> on <y>"
             r"|(?:two|both) (?:\S+ ){0,2}(?:lines|equations)",
             unless="why|intersect|coefficient|mean|which|<r>",
         ),
