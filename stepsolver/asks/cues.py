@@ -28,7 +28,8 @@ WORDINGS = {
         r"|\W*(?:$|¶))|tell\w*|represents?|stands? for"
         r"|in(?:to)? (?:your own |plain )?(?:words|english|language)|says?\b|sentence"
         r"|(?:being )?estimated by|explain\w* (?:this|that|the|its) (?:number|value|figure)"
-        r"|in context|measures\b|(?:measures?|estimate)\W*¶|be read|language of|indicates?"
+        r"|in context|measures\b|(?:measures?|(?:intercept|slope|coefficient) estimate)\W*¶"
+        r"|be read|language of|indicates?"
         r"|impl(?:y|ies)"
         r"|explain (?:\S+ ){0,5}what|suggests?"
     ),

@@ -33,6 +33,7 @@ def asks(story, *questions):
 @pytest.mark.parametrize(
     ("wording", "wanted"),
     [
+        ("Calculate the standard error of estimate.", "find residual_sd"),
         ("Find Sxx and Sxy.", "find Sxx, Sxy"),
         ("Work out the product moment correlation coefficient.", "find r"),
         ("What is the standard error of the slope?", "find se:Age (years)"),
