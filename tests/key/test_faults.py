@@ -84,7 +84,8 @@ def test_only_the_command_line_names_a_flag():
     named = [
         f"{path.name}:{node.lineno}"
         for path in (ROOT / "stepsolver").rglob("*.py")
-        if path.parent.name != "cli" and path.name != "extra.py"  # which quotes an installer's
+        if path.parent.name != "cli"
+        if path.name not in ("extra.py", "offline.py")  # which quote an installer's
         for node in ast.walk(ast.parse(path.read_text("utf-8")))
         if isinstance(node, ast.Constant) and re.search(r"(^|[ `])--[a-z]", str(node.value))
     ]
