@@ -118,7 +118,7 @@ def describe(columns: Sequence[Column], story: str, cases: str) -> None:
         lettered = rf"^({LETTER})(?:$| ?\()|[(,] ?({LETTER})\b(?![/%])|(?<=[\w)]) ([XYxy]\d?)$"
         column.unit = split_unit(re.sub(r"\) [XYxy]$", ")", column.header))[1]
         for match in re.finditer(lettered, header):
-            if (letter := next(filter(None, match.groups()))) not in column.unit.split():
+            if (letter := next(filter(None, match.groups()))) not in normal(column.unit).split():
                 column.letter = column.letter or letter
         if column.name == column.letter or re.fullmatch("[a-z_]+", column.name):
             _find_its_name(column, story)

@@ -116,3 +116,7 @@ def test_figures_in_the_story(story, given):
 def test_the_form_of_the_line_says_which_letter_is_the_slope():
     file = drafted(f"{TABLE}\nThe line is y = ax + b.", "Interpret the value of a.")
     assert (file["notation"], file["part"][0]["ask"]) == ("ax+b", "interpret slope")
+
+
+def test_a_unit_with_a_power_is_no_letter():
+    assert "variables" not in drafted("Area (m²),Rent\n40,610\n55,820\n62,800\n48,790")
