@@ -78,6 +78,11 @@ def arranged(parts: list[Json], change: str, place: int) -> list[Json]:
 
 def _refers(part: Json) -> bool:
     asks = part.get("ask", [])
-    texts = [*map(ask_text, asks if isinstance(asks, list) else [asks]), part.get("answer", "")]
-    said = f"{texts} {part.get('text', '')}"
-    return "like" in part or bool(re.search(r"\b(of|with|part|question) \(?(\w|[ivx]+)\b", said))
+    asked = str([*map(ask_text, asks if isinstance(asks, list) else [asks])])
+    wording = f"{part.get('text', '')} {part.get('answer', '')}"
+    is_named = re.search(
+        r"(?i)\b(parts?|questions?) \(?(\w|\d+)\b|\b(in|of|from) \(\w{1,3}\)", wording
+    )
+    return "like" in part or bool(
+        is_named or re.search(r"(calculate|compare) .*\b(of|with) ", asked)
+    )

@@ -85,3 +85,9 @@ def test_an_odd_assignment_gets_a_view_and_keeps_its_keys(keys):
     saved = tomllib.loads(b64decode(reply(action="save", work=work)["data"]).decode())
     assert saved.keys() == tomllib.loads(text).keys()
     assert saved.get("variables") == tomllib.loads(text).get("variables")
+
+
+def test_other_parts_are_lettered_again():
+    parts = [{"label": "a", "text": "Is there evidence of a rise?"}, {"label": "b", "text": "Why?"}]
+    arranged = reply(action="arrange", work={"file": {"part": parts}}, change="up", place=1)
+    assert (arranged["labels"], arranged["parts"][0]["text"]) == (["a", "b"], "Why?")
