@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from copy import deepcopy
 
-from stepsolver.errors import OptionError
 from stepsolver.page.work import Json, ask_text
 from stepsolver.problem.paper import part_label
 
@@ -26,10 +25,8 @@ def with_role(file: Json, roles: Mapping[str, str], header: str, role: str) -> J
             after[other] = "x" if role == "y" and before[header] in ("x", "category") else "unused"
     of = {each: [name for name in after if after[name] == each] for each in ROLES}
     xs = [name for name in after if after[name] in ("x", "category")]
-    if not (of["y"] and xs):
-        raise OptionError("Keep one column to predict, and at least one predictor or category.")
     settings = {
-        "y": of["y"][0],
+        "y": "".join(of["y"]),
         "x": xs,
         "categorical": of["category"],
         "labels": "".join(of["labels"]),

@@ -25,6 +25,7 @@ from stepsolver.reading.reader import read_grid
 from stepsolver.render.formats import write
 
 SHOWN_ROWS = 4
+NAMING_COLUMNS = ("x", "y", "variables", "categorical", "labels", "frequency")
 WORDING = ("title", "intro", "cases", "part", "prints", "blank")  # which change no offer
 # What only makes sense at a terminal, or in a file.
 NOT_FOR_THE_PAGE = (
@@ -57,7 +58,30 @@ def view_of(work: Work, copy: Copy, known: str, folder: Path) -> Json:
         view["notices"] = [*map(in_the_pages_terms, key.notices)]
     except StepsolverError as error:
         view["faults"] = as_faults(error.faults, labels)
+        if gone := _of_lost_columns(work.file, [each["header"] for each in view["columns"]]):
+            remedy = {"meaning": "Forget the columns that are gone", "settings": gone}
+            view["faults"][0]["remedies"].append(remedy)
     return view
+
+
+def _of_lost_columns(file: Json, headers: list[str]) -> Json:
+    """The settings that name one, as they would be without it."""
+    names = [split_unit(header)[0] for header in headers]
+
+    def is_there(said: object) -> bool:
+        return any(re.search(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", str(said)) for name in names)
+
+    changes: Json = {}
+    for key in (each for each in NAMING_COLUMNS if each in file and headers):
+        value = file[key]
+        if isinstance(value, dict):
+            kept: object = {name: own for name, own in value.items() if is_there(name)}
+        else:
+            kept = (
+                value if all(map(is_there, value if isinstance(value, list) else [value])) else None
+            )
+        changes |= {key: kept or None} if value and kept != value else {}
+    return changes
 
 
 def _signature(work: Work, paper: Paper) -> str:

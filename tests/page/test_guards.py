@@ -91,3 +91,16 @@ def test_other_parts_are_lettered_again():
     parts = [{"label": "a", "text": "Is there evidence of a rise?"}, {"label": "b", "text": "Why?"}]
     arranged = reply(action="arrange", work={"file": {"part": parts}}, change="up", place=1)
     assert (arranged["labels"], arranged["parts"][0]["text"]) == (["a", "b"], "Why?")
+
+
+def test_a_renamed_column_can_be_forgotten():
+    variables = {"Heat": {"letter": "t"}, "Sales": {"letter": "w"}}
+    file = {
+        "table": "Sun,Sales\n1,2\n2,5\n4,6",
+        "x": ["Heat"],
+        "variables": variables,
+        "part": PARTS,
+    }
+    (remedy,) = reply(action="view", work={"file": file})["faults"][0]["remedies"]
+    assert remedy["settings"] == {"x": None, "variables": {"Sales": {"letter": "w"}}}
+    assert "preview" in reply(action="view", work={"file": file | remedy["settings"]})
