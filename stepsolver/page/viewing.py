@@ -32,6 +32,12 @@ NOT_FOR_THE_PAGE = (
     r'^In "[^"]*": | Those that apply are [^.]*\.| See `stepsolver [^`]*`\.'
     r"| Use `stepsolver [^`]*`\."
 )
+REPHRASED = {
+    r"[^.]*the setting “column” as HEADING=student.*": " Head that one Name.",
+    r"[^.]*the setting “column” as HEADING=.*": " To mark a column, head it as in (b).",
+    r" or, if it is text, name its encoding.*": ".",
+    r'^something is missing\. Write it as in "[^"]*"': "A field of its question is empty",
+}
 REWORDED = {
     "an assignment has from 1 to 200 parts, each under [[part]].": "Add from 1 to 200 parts.",
     "a part needs ask (a question or a short list of them), text, or both.": (
@@ -139,7 +145,8 @@ def _roles(columns: list[Json], paper: Paper) -> Json:
 def in_the_pages_terms(message: str) -> str:
     message = re.sub(NOT_FOR_THE_PAGE, "", message)
     message = REWORDED.get(message, message).replace("no ask and no", "no question and no")
-    message = re.sub(r"add the setting “column” as HEADING=\w+", "head it as in (b)", message)
+    for said, instead in REPHRASED.items():
+        message = re.sub(said, instead, message)
     return message[:1].upper() + message[1:]
 
 
