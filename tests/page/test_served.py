@@ -69,6 +69,18 @@ def test_cards_are_added_copied_moved_deleted_and_kept(cycling):
     assert wordings() == [before[0], *before, ""]
 
 
+def test_undo_takes_back_one_edit_at_a_time(cycling):
+    press(cycling, "Delete: part e")
+    expect(group(cycling, "Part e")).to_have_count(0)
+    box(cycling, "Title").fill("Rides")
+    box(cycling, "Title").press_sequentially(" home")
+    press(cycling, "Undo")
+    expect(box(cycling, "Title")).to_have_value("Homework 6: Cycling to school")
+    expect(group(cycling, "Part e")).to_have_count(0)
+    press(cycling, "Redo")
+    expect(preview(cycling)).to_contain_text("Rides home")
+
+
 def test_downloads_match_the_command_line(cycling, cli):
     menu(cycling, "Course").select_option("ap")
     box(cycling, "Letter for Time (min)").fill("w")
@@ -160,6 +172,8 @@ def test_from_versions_to_a_gradebook_and_feedback(tab, address, cli):
         *call, "--format", "csv"
     )
     assert download(tab, "Download the feedback", "got").decode() == cli.key(*call, "--feedback")
+    press(tab, "Remove these files")
+    expect(group(tab, "Gales")).to_have_count(0)
     assert not re.search(
         "Drizzle|Gales|v01", tab.evaluate("JSON.stringify([localStorage, sessionStorage])")
     )

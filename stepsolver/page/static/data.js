@@ -110,7 +110,7 @@ function figureBoxes(figures, prefix) {
   return Object.entries(typeof figures === "object" ? figures : {}).flatMap(([key, value]) => {
     const caption = `${prefix}${key.replaceAll("_", " ")}`;
     if (typeof value === "object" && !value.$exact) return figureBoxes(value, `${caption} `);
-    const onText = (/** @type {string} */ text) => set(figures, key, asNumber(text));
+    const onText = (/** @type {string} */ text) => ((figures[key] = asNumber(text)), changed());
     return [labelled(caption, textBox(`given-${caption}`, value, onText, { className: "short" }))];
   });
 }

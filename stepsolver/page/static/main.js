@@ -3,12 +3,14 @@
 import { showColumns, showSettings, startData } from "./data.js";
 import { byId, make, tell } from "./dom.js";
 import { inBase64, startDownloads } from "./files.js";
-import { mark, startMarking, takeClass } from "./marking.js";
+import { forgetClass, mark, startMarking, takeClass } from "./marking.js";
 import { showParts, startParts } from "./parts.js";
 import { chosenCopy, showPreview } from "./preview.js";
 import { call, isOffline } from "./python.js";
 import {
+  canRedo,
   canUndo,
+  redo,
   changed,
   hasWork,
   keep,
@@ -86,6 +88,7 @@ function pick(key) {
 function startFrom(reply, slot) {
   tell("homework", []);
   if (reply.faults) return tell(slot, reply.faults);
+  if (reply.work.file.title !== store.work.file.title) forgetClass();
   store.homework = byId("homework").value = reply.homework || store.homework;
   return revise(() => (store.work = reply.work));
 }
@@ -154,7 +157,11 @@ byId("homework").value ||= store.homework;
 byId("homework").oninput = () => ((store.homework = byId("homework").value), keep());
 byId("read").onclick = readHomework;
 byId("undo").onclick = undo;
-byId("clear").onclick = () => revise(() => (store.work = { file: {}, attached: {} }));
+byId("redo").onclick = redo;
+byId("clear").onclick = () => {
+  forgetClass();
+  revise(() => (store.work = { file: {}, attached: {} }));
+};
 byId("open").onclick = () => pick();
 byId("file").onchange = async () => {
   await openFiles([...(byId("file").files ?? [])], awaited);
@@ -167,6 +174,7 @@ document.querySelector("[role=radiogroup]")?.addEventListener("change", update);
 onChange(() => {
   document.body.classList.toggle("has-work", hasWork());
   byId("undo").disabled = !canUndo();
+  byId("redo").disabled = !canRedo();
   starting.then(showSettings);
   showParts(labels, offered); // at once, so that no control still edits a part that is gone
   update();

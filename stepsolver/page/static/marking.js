@@ -22,8 +22,9 @@ const request = () => ({ action: "mark", given: { ...given, decisions: store.dec
 export const mark = oneAtATime(async () => {
   if (!given.answers) return;
   const reply = await call({ ...request(), work: store.work }, "Marking");
+  if (!given.answers) return;
   tell("marking", reply.faults ?? [], reply.notices, waysOut);
-  if (reply.faults) ["doubts", "scores"].forEach((id) => refresh(id, null, () => []));
+  if (reply.faults) clear();
   else show(reply);
 }, 400);
 
@@ -58,7 +59,19 @@ export async function takeClass(files) {
   }
 }
 
+export function forgetClass() {
+  Object.assign(given, { answers: "", versions: "", ties: [] });
+  byId("answers").value = byId("zip").value = "";
+  tell("marking", []);
+  clear();
+}
+
+function clear() {
+  for (const id of ["doubts", "scores"]) refresh(id, null, () => []);
+}
+
 export function startMarking() {
+  byId("forget").onclick = forgetClass;
   for (const id of ["answers", "zip"])
     byId(id).onchange = () => takeClass([...(byId(id).files ?? [])]);
 }

@@ -1,7 +1,7 @@
 /** Her work: kept across a reload, and with a way back from each larger change. */
 
 const KEY = "stepsolver";
-const MOST_UNDONE = 30;
+const MOST_UNDONE = 100;
 
 export const store = {
   /** @type {Work} */
@@ -15,6 +15,8 @@ export const store = {
 };
 /** @type {Work[]} */
 const past = [];
+/** @type {Work[]} */
+const future = [];
 /** @type {(() => void)[]} */
 const listeners = [];
 let isKept = true;
@@ -24,6 +26,15 @@ try {
 } catch {
   isKept = false;
 }
+let latest = snapshot();
+/** @type {Element | null} the control of the last edit, whose further keystrokes are the same step */
+let editing = null;
+
+/** Attached files are large and are never changed in place, so they are shared. */
+function snapshot() {
+  return { file: structuredClone(store.work.file), attached: store.work.attached };
+}
+
 addEventListener("beforeunload", (event) => !isKept && hasWork() && event.preventDefault());
 
 /** @param {() => void} listener */
@@ -46,7 +57,14 @@ export function storageNotices() {
     : ["This browser cannot keep your work. Save the assignment before you leave."];
 }
 
-export function changed() {
+export function changed(isAStepAlone = false) {
+  if (isAStepAlone || JSON.stringify(latest.file) !== JSON.stringify(store.work.file)) {
+    if (isAStepAlone || editing !== document.activeElement) past.push(latest);
+    past.splice(0, past.length - MOST_UNDONE);
+    future.length = 0;
+    editing = isAStepAlone ? null : document.activeElement;
+  }
+  latest = snapshot();
   keep();
   listeners.forEach((listener) => listener());
 }
@@ -61,22 +79,26 @@ export function set(keys, key, value) {
   changed();
 }
 
-/** @param {(work: Work) => void} change one that can be undone */
+/** @param {(work: Work) => void} change one that is not typed */
 export function revise(change) {
-  past.push(structuredClone(store.work));
-  past.splice(0, past.length - MOST_UNDONE);
   change(store.work);
   store.revision += 1;
-  changed();
+  changed(true);
 }
 
-export function undo() {
-  store.work = past.pop() ?? store.work;
+/** @param {Work[]} from @param {Work[]} to */
+function travel(from, to) {
+  to.push(latest);
+  store.work = from.pop() ?? store.work;
+  [latest, editing] = [snapshot(), null];
   store.revision += 1;
   changed();
 }
 
+export const undo = () => travel(past, future);
+export const redo = () => travel(future, past);
 export const canUndo = () => past.length > 0;
+export const canRedo = () => future.length > 0;
 export const hasWork = () => Object.keys(store.work.file).length > 0;
 
 /** A number as it was typed, or else the text, for Python to say what is wrong with it. */
