@@ -23,12 +23,13 @@ from stepsolver.document.flat import spellings
 from stepsolver.engine.ledger import Quantity
 from stepsolver.model.roles import is_a_size
 from stepsolver.problem.dataset import Numeric, folded, split_unit, squeezed
+from stepsolver.writing.answers import Decision
 from stepsolver.writing.sheet import Sheet
 
 FIGURE = re.compile(
     r"(?P<minus>-\s?)?[$£€¥₹]?(?<![^\W_x])(?<![a-wyz]x)(?<![\d.^])"
-    r"(?P<digits>\d{1,3}(?:,\d{3})+(?![\d,])(?:\.\d+)?"
-    r"|\d{0,20}\.\d{1,20}|\d{1,20})(?:e(?P<power>[-+]?\d{1,2}))?(?P<percent> ?%)?"
+    r"(?P<digits>\d{1,3}(?:,\d{3})+(?![\d,])(?:\.\d+)?|\d{0,20}\.\d{1,20}"
+    r"|\d{1,20})(?:e(?P<power>[-+]?\d{1,2}))?(?P<percent> ?%)?"
 )
 HEDGED = (
     r"\d\S* (?:\w+ )?or \D{0,10}\d|\bnot -?[$£]?(?!0\b(?!\.))\d|\d,? or\b|\bmaybe\b|\d\S* ?\?"
@@ -106,9 +107,7 @@ def stands_for_p(cell: str, asked: Asked) -> bool:
     bound = re.search(r"\bp(?:[- ]value)? ?([<>]) ?(0?\.\d{1,6})", text)
     if bound and asked.step and Decimal(bound[2]) == alpha:
         return (bound[1] == "<") == (asked.step.number.fraction < alpha)
-    steps = asked.sheet.model.ledger.quantities.values()
-    sizes = [abs(float(e.number)) for e in steps if "critical" in e.step.role and e.defined]
-    return any(_is_near(each.entry, size, True) for each in _numbers(text) for size in sizes)
+    return bool(_criticals_in(text, asked.sheet))
 
 
 def _numbers(text: str) -> Iterator[Found]:
@@ -265,3 +264,21 @@ def _are_told_apart(places: dict[Asked, list[Found]], text: str) -> bool:
         for other in places
     )
     return by_figure == [*places] and not is_astray
+
+
+def _criticals_in(text: str, sheet: Sheet) -> list[Quantity]:
+    entries = [each.entry for each in _numbers(text) if each.entry.digits > 1]
+    return [
+        step
+        for step in sheet.model.ledger.quantities.values()
+        if "critical" in step.step.role and step.defined
+        if any(_is_near(each, abs(float(step.number)), True) for each in entries)
+    ]
+
+
+def has_another_critical(cell: str, reading: Sequence[Asked]) -> bool:
+    """Such as that of two tails, in a test of one. The key has it too, but for another use."""
+    tests = [each.value for each in reading if isinstance(each.value, Decision)]
+    own = {*(each.critical for each in tests), *(each.step for each in reading)}
+    given = _criticals_in(folded(tidied(cell)), reading[0].sheet) if tests else []
+    return bool(given) and own.isdisjoint(given)

@@ -20,7 +20,7 @@ from stepsolver.classroom.marking.cells import (
 from stepsolver.classroom.marking.equations import CONSTANTS, read_equation
 from stepsolver.classroom.marking.names import loose_names, symbols
 from stepsolver.classroom.marking.plain_headings import PlainHeading, Reading
-from stepsolver.classroom.marking.prose import figures_in, stands_for_p
+from stepsolver.classroom.marking.prose import figures_in, has_another_critical, stands_for_p
 from stepsolver.classroom.marking.responses import in_gaps, whole_gaps
 from stepsolver.classroom.tasks import Asked
 from stepsolver.document.draft import Phrase, phrase
@@ -109,6 +109,9 @@ def _among_words(cell: str, reading: Reading, found: dict[Asked, Reply]) -> dict
     read = {asked: given.numbers for asked, given in found.items() if given.numbers}
     if not figures or (len(reading) == 1 and read) or not (entries := figures_in(cell, figures)):
         return {}
+    if has_another_critical(cell, reading):
+        doubted = Reply(cell, doubt=phrase("perhaps the wrong critical value"))
+        return {each: doubted for each in reading if isinstance(each.value, Decision)}
     replies = {
         asked: Reply(cell, [entry], is_among_words=True)
         for asked, entry in entries.items()

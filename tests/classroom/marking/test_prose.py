@@ -56,3 +56,9 @@ def test_each_coefficient_goes_with_its_own_term(cli):
     assert (
         not verdicts("b", "11.609 + 6.287 x floor area + 5.171 x adverts", "shops.toml") <= EARNING
     )
+
+
+def test_only_the_tests_own_critical_value_does_for_its_p_value(cli):
+    """scipy gives t = 8.372 on 7 degrees of freedom: 1.895 for one tail, and 2.365 for two."""
+    assert verdicts("f", "t = 8.372 > 1.895 so reject H0", "shops.toml") <= EARNING
+    assert not verdicts("f", "t = 8.372 > 2.365 so reject H0", "shops.toml") <= EARNING
