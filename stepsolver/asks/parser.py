@@ -73,8 +73,12 @@ def parse(text: str, sheet: Sheet) -> Ask:
 
 
 def plainly(ask: Ask, sheet: Sheet) -> str:
-    """As a person would type it: with no backticks, unless it then means something else."""
-    text = ask.text(sheet.model.problem.decimal_mark)
+    """As a person would type it."""
+    return unquoted(ask.text(sheet.model.problem.decimal_mark), ask, sheet)
+
+
+def unquoted(text: str, ask: Ask, sheet: Sheet) -> str:
+    """The ask's text with no backticks, unless it then means something else."""
     with suppress(StepsolverError):
         if parse(bare := text.replace("`", ""), sheet) == ask:
             return bare

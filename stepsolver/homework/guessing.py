@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from stepsolver.asks.ask import Ask, outline_of
 from stepsolver.asks.catalog import every_form
 from stepsolver.asks.cues import Cue, compiled
-from stepsolver.asks.parser import parse
+from stepsolver.asks.parser import parse, unquoted
 from stepsolver.asks.usage import field_sets, usage_in, written
 from stepsolver.engine.ledger import RoundingBreakdown
 from stepsolver.engine.numbers import NoValue
@@ -158,17 +158,10 @@ def _answering(request: Request, sheet: Sheet) -> tuple[list[str], list[str]]:
                     ask.answer(sheet)
         except (Unsure, StepsolverError):
             found = []
-        asks += (_unquoted(text, ask, sheet) for text, ask in zip(texts, found, strict=False))
+        asks += (unquoted(text, ask, sheet) for text, ask in zip(texts, found, strict=False))
         if not (found or form.lacks(sheet) or cue.rank == LAST_RANK):
             likely.append(outline_of(form, field_sets(usage_in(form.usage))[0]))
     return asks, likely
-
-
-def _unquoted(text: str, ask: Ask, sheet: Sheet) -> str:
-    with suppress(StepsolverError):
-        if parse(bare := text.replace("`", ""), sheet) == ask:
-            return bare
-    return text
 
 
 def _texts(form: type[Ask], cue: Cue, request: Request, sheet: Sheet) -> Iterator[str]:
