@@ -37,6 +37,15 @@ MOST_TITLE_LINES = 20
 TELLING_DIGITS = 4  # that must match, in all, before another version is named
 
 Progress = Callable[[int, int], None]  # so many done, of so many
+Weighted = list[tuple[Mark, Fraction]]  # each with what it is worth
+
+
+def earned(marks: Weighted) -> Fraction:
+    return sum((mark.earned * share for mark, share in marks), Fraction())
+
+
+def worth(marks: Weighted, *verdicts: str) -> Fraction:
+    return sum((share for m, share in marks if m.verdict in verdicts or not verdicts), Fraction())
 
 
 class Student(Struct):
@@ -57,16 +66,16 @@ class Student(Struct):
     def first_wrong(self) -> Mark | None:
         return next((mark for mark in self.marks if mark.verdict == "wrong"), None)
 
+    @property
+    def weighted(self) -> Weighted:
+        return [*zip(self.marks, self.shares, strict=True)]
+
     def total(self, *verdicts: str) -> Fraction:
-        worth = zip(self.marks, self.shares, strict=True)
-        return sum(
-            (share for m, share in worth if m.verdict in verdicts or not verdicts), Fraction()
-        )
+        return worth(self.weighted, *verdicts)
 
     @property
     def score(self) -> Fraction:
-        worth = zip(self.marks, self.shares, strict=True)
-        return sum((mark.earned * share for mark, share in worth), Fraction())
+        return earned(self.weighted)
 
 
 class MarkedClass(Struct):
@@ -203,12 +212,12 @@ def _shares(
     repeats = Counter(
         mark.asked for mark, is_counted in zip(marks, counts, strict=True) if is_counted
     )
-    worth = {asked: asked.marks for asked in repeats}
+    marks_for = {asked: asked.marks for asked in repeats}
     for task in problem.parts:
         own = [each for each in task.answers if each in repeats or columns.lacks(each, task)]
-        worth |= {each: sum(a.marks for a in task.answers) / Fraction(len(own)) for each in own}
+        marks_for |= {each: sum(a.marks for a in task.answers) / Fraction(len(own)) for each in own}
     return [
-        worth[mark.asked] / repeats[mark.asked] if is_counted else Fraction()
+        marks_for[mark.asked] / repeats[mark.asked] if is_counted else Fraction()
         for mark, is_counted in zip(marks, counts, strict=True)
     ]
 

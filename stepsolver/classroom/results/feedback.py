@@ -7,7 +7,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from stepsolver.classroom.marking.columns import Columns
-from stepsolver.classroom.marking.marked import MarkedClass, Student
+from stepsolver.classroom.marking.marked import MarkedClass, Student, Weighted, earned, worth
 from stepsolver.classroom.marking.marker import Mark
 from stepsolver.classroom.marking.problem import Problem
 from stepsolver.classroom.results.names import (
@@ -18,7 +18,7 @@ from stepsolver.classroom.results.names import (
     score_of,
     title_of,
 )
-from stepsolver.classroom.results.overview import Weighted, by_part, earned, part_of, worth
+from stepsolver.classroom.results.overview import by_part, part_of
 from stepsolver.document.blocks import Document
 from stepsolver.document.draft import (
     Draft,

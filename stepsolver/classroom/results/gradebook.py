@@ -4,12 +4,12 @@ from collections import Counter
 from fractions import Fraction
 from typing import Any
 
-from stepsolver.classroom.marking.marked import MarkedClass, Student
+from stepsolver.classroom.marking.marked import MarkedClass, Student, earned
 from stepsolver.classroom.marking.marker import VERDICTS, Mark
 from stepsolver.classroom.marking.problem import Problem
 from stepsolver.classroom.results.doubts import count_waiting
 from stepsolver.classroom.results.names import in_marks, name_of
-from stepsolver.classroom.results.overview import by_part, earned
+from stepsolver.classroom.results.overview import by_part
 from stepsolver.classroom.spreadsheet import as_csv
 from stepsolver.classroom.tasks import Asked
 from stepsolver.document.typeset import as_plain_text

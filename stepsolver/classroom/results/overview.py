@@ -5,21 +5,19 @@ from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 
-from stepsolver.classroom.marking.marked import MarkedClass, Student
-from stepsolver.classroom.marking.marker import Mark
+from stepsolver.classroom.marking.marked import MarkedClass, Student, Weighted, earned, worth
 from stepsolver.classroom.results.names import in_marks, name_of, some_of, title_of
 from stepsolver.document.draft import Inline, Phrase, Piece, Results, clauses, phrase, say, series
 from stepsolver.document.typeset import as_plain_text
 from stepsolver.key.drafting import bracketed
 
 LOW_SCORE = Fraction(1, 2)  # of the marks, even if all that waits earns its own
-Weighted = list[tuple[Mark, Fraction]]
 
 
 def by_part(student: Student) -> dict[str, Weighted]:
     """With no parts, each step that has marks is one."""
     found: dict[str, Weighted] = {}
-    for mark, share in zip(student.marks, student.shares, strict=True):
+    for mark, share in student.weighted:
         label = as_plain_text(part_of([(mark, share)]))
         if share:
             found.setdefault(label, []).append((mark, share))
@@ -29,14 +27,6 @@ def by_part(student: Student) -> dict[str, Weighted]:
 def part_of(marks: Weighted) -> Phrase:
     asked = marks[0][0].asked
     return (bracketed(asked.part),) if asked.part else name_of(asked)
-
-
-def earned(marks: Weighted) -> Fraction:
-    return sum((mark.earned * share for mark, share in marks), Fraction())
-
-
-def worth(marks: Weighted, *verdicts: str) -> Fraction:
-    return sum((share for m, share in marks if m.verdict in verdicts or not verdicts), Fraction())
 
 
 def about_the_class(marked: MarkedClass) -> Iterator[Piece]:
