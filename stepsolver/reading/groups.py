@@ -40,7 +40,7 @@ def read_groups(grid: Grid, options: Options, notes: Notes) -> Table | None:
     last = body[-1] - bool(re.search(ANY_TOTAL, folded(rows[body[-1]][0])))
     if len(kept := [k for k in range(body[0], last + 1) if not rows[k][0].startswith("# ")]) < 2:
         return None
-    above = [k for k in range(body[0]) if not all(map(UNIT.fullmatch, filter(None, rows[k])))]
+    above = [k for k in range(body[0]) if any(c and not re.fullmatch(UNIT, c) for c in rows[k])]
     head = above[-1] if above and options.header != "none" else None
     layout = _Layout(grid, rows, head, kept)
     if not layout.has_a_row_for_each(options):
@@ -60,7 +60,7 @@ def read_groups(grid: Grid, options: Options, notes: Notes) -> Table | None:
 
 def _is_a_group(row: Row) -> bool:
     cells = [cell for cell in row[1:] if not is_gap(cell)]
-    is_note = CREDIT.match(row[0]) or (re.match(TITLE, row[0]) and len(cells) == 1)
+    is_note = re.match(CREDIT, row[0]) or (re.match(TITLE, row[0]) and len(cells) == 1)
     is_comment = COMMENT.match(row[0])
     return 2 * sum(map(is_number, cells)) >= len(cells) > 0 and not (is_note or is_comment)
 

@@ -20,18 +20,18 @@ from stepsolver.reading.text import SAMPLE, clean
 from stepsolver.support.grammar import quoted
 
 COMMENT = re.compile(r"#(?!\d|¡?[A-Z][A-Z/0]+[!?]?$)|//|```\w*$")
-CREDIT = re.compile(r"\[\d+ rows|(?i:sources?|notes?|credits?|data|quelle|出典)[:：]")
+CREDIT = r"\[\d+ rows|(?i:sources?|notes?|credits?|data|quelle|出典)[:：]"
 TITLE = (  # how a title or a footnote starts, though a number follows
     r"(?i)[*†‡©]|(table|fig(ure)?|page|p|chapter|section|unit|lesson|homework|hw|assignment|lab"
     r"|worksheet|exercise|example|problem|question|quiz|test|exam|week|class|version|data ?set)\b"
 )
-UNIT = re.compile(
+UNIT = (
     r"[(\[<].*[)\]>]|[-–%$€£¥]|°?[CFK]|[kcmµμn]?(m|g|s|l|L|V|A|N|W|J|Pa|Hz|mol)[²³23]?(/\w+)?"
     r"|h|hrs?|min|in|ft|lbs?|mph|USD|EUR|pts|count|percent|score|text|number|[点円人個歳分]"
     r"|(unit|hour|minute|second|day|week|month|year|point|mark|dollar)s?"
 )
-LETTER = re.compile(r"\(?[xy]\d?\)?", re.IGNORECASE)
-FILLER = re.compile(r"\{.*\}|[-=_]{3,}[-=_ ]*")  # a survey export's codes, or a rule
+LETTER = r"\(?[xyXY]\d?\)?"
+FILLER = r"\{.*\}|[-=_]{3,}[-=_ ]*"  # a survey export's codes, or a rule
 MISTYPED = re.compile(r"[-\d.,OolI]*\d[-\d.,OolI]*")
 SCALE = re.compile(r"\((1,?0+|\d)\)")  # a unit or a column's number, not an accountant's negative
 YEAR = re.compile(r"(19|20)\d\d")
@@ -116,9 +116,9 @@ class Top:
                 return [index], index + 1
         return names, below
 
-    def is_all(self, index: int, pattern: re.Pattern[str]) -> bool:
-        cells = _filled(self.rows[index])
-        return all(map(pattern.fullmatch, cells)) and not self._repeats_a_label(index)
+    def is_all(self, index: int, pattern: str) -> bool:
+        matches = (re.fullmatch(pattern, cell) for cell in _filled(self.rows[index]))
+        return all(matches) and not self._repeats_a_label(index)
 
     def _cells(self, index: int) -> Row:
         return [self.rows[index][column] for column in self.numeric]
@@ -126,8 +126,9 @@ class Top:
     def _has_figures(self, index: int) -> bool:
         row = self.rows[index]
         is_aside = len(_filled(row)) == 1 < self.width or COMMENT.match(row[0])
-        is_units = all(map(SCALE.fullmatch, filter(is_number, row))) and self.is_all(index, UNIT)
-        return any(map(is_number, self._cells(index))) and not (is_aside or is_units)
+        if is_aside or not any(map(is_number, self._cells(index))):
+            return False
+        return not (all(map(SCALE.fullmatch, filter(is_number, row))) and self.is_all(index, UNIT))
 
     def _is_data(self, index: int) -> bool:
         is_full = len(_filled(self.rows[index])) >= self.width
@@ -218,7 +219,8 @@ class Top:
         plain = [i for i in block if not COMMENT.match(self.rows[i][0]) or self.rows[i][0] == "#"]
         block = plain or block[:1]
         for pattern in (UNIT, LETTER):
-            block = [i for i in block if not self.is_all(i, pattern)] or block[-1:]
+            if len(block) > 1:
+                block = [i for i in block if not self.is_all(i, pattern)] or block[-1:]
         return block
 
     def _names_above(self, top: int) -> tuple[list[int], int]:

@@ -130,8 +130,9 @@ def _footnotes(grid: Grid, start: int, numeric: list[int]) -> list[int]:
         first = next(filter(None, row))
         phrase = " " in first or first.endswith(":") or grid.delimiter == SPACES
         set_apart = grid.lines[index] > grid.lines[index - 1] + 1
-        has_number = any(is_number(row[column]) for column in numeric) and not CREDIT.match(first)
-        if not is_word(first) or has_number or not (phrase or set_apart):
+        if not is_word(first) or not (phrase or set_apart):
+            break
+        if any(is_number(row[column]) for column in numeric) and not re.match(CREDIT, first):
             break
         if grid.columns[row.index(first)].count(first) > 1:
             break

@@ -182,7 +182,7 @@ class _Body:
             return False  # no cell holds a number that could be split from it
         tokens = _split(text, BETWEEN_TOKENS)
         is_our_word = any(label.startswith(folded(tokens[0])) for label in self.labels)
-        if CREDIT.match(text) or (re.match(TITLE, text) and not is_our_word):
+        if re.match(CREDIT, text) or (re.match(TITLE, text) and not is_our_word):
             return False
         if self.only_reading(text):
             return True
