@@ -92,7 +92,7 @@ class Symbols(Struct, frozen=True):
             (match[at] or "").format(i=joined, ij=joined, x=self.x, y=self.y, b=name)
             for at in ("sub", "sup")
         )
-        if marks and re.search(LETTER, sup):  # plain text cannot raise a letter
+        if marks and any(map(str.isalpha, sup)):  # plain text cannot raise a letter
             return Symbol("C", sup)
         is_df_taken = match["base"] == "df" and {self.x, self.y} == {"d", "f"}
         base = translated(word_in(self.patterns[role])) or match["base"]

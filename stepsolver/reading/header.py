@@ -214,7 +214,7 @@ class Top:
 
     def _without_asides(self, block: list[int], top: int) -> list[int]:
         """Facts about the data, comments, units and letters give way to names."""
-        if len(facts := list(filter(self._is_a_fact, range(top)))) > 1:
+        if top > 1 and len(facts := list(filter(self._is_a_fact, range(top)))) > 1:
             block = [index for index in block if index > facts[-1]]
         plain = [i for i in block if not COMMENT.match(self.rows[i][0]) or self.rows[i][0] == "#"]
         block = plain or block[:1]

@@ -21,6 +21,7 @@ GAPS = ("", "na", "n/a", "nan")
 LONGEST = 1000  # characters worth parsing
 
 PLAIN = r"-?+(?:[0-9]{1,25}+(?:\.[0-9]{1,25}+)?+|\.[0-9]{1,25}+)"
+IS_PLAIN = re.compile(PLAIN)
 # Shift-JIS keeps its yen sign where ASCII has the backslash.
 CURRENCY = r"(?:[A-Z]{1,2}\$|[$€£¥\\₹₩₽₺₪₫₱฿¢円元원]|USD|EUR|GBP|JPY|CHF|kr\.?|zł|Kč|Rs\.?)"
 WRITTEN = re.compile(
@@ -73,6 +74,8 @@ def parse(cell: str) -> Written | None:
 
 
 def is_number(cell: str) -> bool:
+    if IS_PLAIN.fullmatch(cell):
+        return True
     return parse(cell) is not None or (len(cell) > LONGEST and cell.isdecimal())
 
 

@@ -11,12 +11,11 @@ from msgspec.structs import replace
 
 from stepsolver.errors import Doubt
 from stepsolver.problem.dataset import folded
-from stepsolver.reading.numbers import PLAIN, even_places, is_gap, is_number
+from stepsolver.reading.numbers import IS_PLAIN, PLAIN, even_places, is_gap, is_number
 from stepsolver.reading.packed import blocks_of
 from stepsolver.support.grammar import quoted
 
 ALL_PLAIN = rf"(?:{PLAIN}\n)*+"
-IS_PLAIN = re.compile(PLAIN)
 KINDS_SAMPLED = 2000
 
 # Headings that only ever mark an identifier, those that may head a count too, and then all.
@@ -190,8 +189,8 @@ class Field(Struct, eq=False, dict=True):
     @property
     def is_named_by_order(self) -> bool:
         """Whether it would be an identifier if it came first."""
-        is_who = bool(re.fullmatch(rf"({WHO})\.?", folded(self.name)))
-        return is_who and self.may_number_rows and self.is_distinct
+        is_who = self.may_number_rows and re.fullmatch(rf"({WHO})\.?", folded(self.name))
+        return bool(is_who) and self.is_distinct
 
     @property
     def holds_dates(self) -> bool:

@@ -29,11 +29,9 @@ def not_text() -> str:
 
 TOO_LARGE = f"is larger than the limit of {limits.BYTES // 10**6} MB"
 
-ESCAPE_CODE = re.compile(
-    r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b.?"
-)
+ESCAPE_CODE = r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b.?"
 FORMULA_GUARD = re.compile(r"^'(?=[-=+@])")  # how a CSV keeps such text from being a formula
-INVISIBLE = re.compile(
+INVISIBLE = (
     r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
     r"\ud800-\udfff\ufeff\ufffe\uffff]"
 )
@@ -41,8 +39,9 @@ INVISIBLE = re.compile(
 
 def clean(text: str) -> str:
     """A user's text as it may be printed: one line, with no control character or escape code."""
-    visible = INVISIBLE.sub("", ESCAPE_CODE.sub("", text))
-    return FORMULA_GUARD.sub("", " ".join(unicodedata.normalize("NFC", visible).split()))
+    if not text.isprintable():
+        text = re.sub(INVISIBLE, "", re.sub(ESCAPE_CODE, "", text))
+    return FORMULA_GUARD.sub("", " ".join(unicodedata.normalize("NFC", text).split()))
 
 
 def read_bytes(source: str | Path) -> bytes:
