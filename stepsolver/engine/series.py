@@ -6,18 +6,18 @@ one cell costs one row, and a total follows from sums of products that are each 
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, cached_property, lru_cache, partial, reduce
-from itertools import compress, count, repeat
+from itertools import compress, repeat
 from math import gcd, lcm, prod
 from operator import add, and_, mul
 
 from msgspec import Struct
 
 from stepsolver.engine.numbers import NOISE, ONE, NoValue, Number
+from stepsolver.engine.patterns import MOST_MASKS, Patterns
 from stepsolver.engine.rounding import UNLIMITED, Precision
 
 BINARY_DIGITS = bytes.maketrans(b"\0\1", b"01")
@@ -113,21 +113,13 @@ def _total(monomial: Monomial) -> int:
     return known[monomial]
 
 
+def _monomial(factors: Iterable[Series]) -> Monomial:
+    return tuple(sorted(factors, key=id))
+
+
 @lru_cache(maxsize=1)
-def _patterns(masks: Monomial) -> tuple[dict[Series, bytes], list[int]]:
-    """The masks cut down to their different rows, and each row's place among those."""
-    planes = [_as_bits(masks[start : start + 8]) for start in range(0, len(masks), 8)]
-    places: dict[tuple[int, ...], int] = defaultdict(count().__next__)
-    rows = list(map(places.__getitem__, zip(*planes, strict=True)))
-    distinct = [bytes(plane) for plane in zip(*places, strict=True)]
-    bits = [bytes(byte >> bit & 1 for byte in range(256)) for bit in range(8)]
-    return {s: distinct[k // 8].translate(bits[k % 8]) for k, s in enumerate(masks)}, rows
-
-
-def _as_bits(masks: Monomial) -> bytes:
-    """Up to eight masks, in one byte for each row."""
-    total = sum(int.from_bytes(bytes(mask.integers)) << bit for bit, mask in enumerate(masks))
-    return total.to_bytes(len(masks[0]))
+def _patterns(masks: Monomial) -> Patterns:
+    return Patterns([bytes(mask.integers) for mask in masks])
 
 
 def _add_rows(
@@ -174,7 +166,7 @@ class Polynomial(Struct, eq=False, dict=True):
         terms: dict[Monomial, int] = {}
         for left, a in self.terms.items():
             for right, b in other.terms.items():
-                monomial = tuple(sorted(left + right, key=id))
+                monomial = _monomial(left + right)
                 terms[monomial] = terms.get(monomial, 0) + a * b
         scale = self.scale if other.scale is ONE else self.scale * other.scale
         return Polynomial(terms, self.divisor * other.divisor, scale, self.exact and other.exact)
@@ -225,16 +217,17 @@ class Polynomial(Struct, eq=False, dict=True):
         """Every row's value, as a whole number of one shared, positive unit."""
         weights, unit = self._weights
         grouped = {m: w for m, w in weights.items() if m and all(s.is_indicator for s in m)}
+        masks = _monomial({series for monomial in grouped for series in monomial})
         constant = weights.get((), 0)
-        if not grouped:
-            start: Iterable[int] = repeat(constant, rows)
-        else:
+        start: Iterable[int] = repeat(constant, rows)
+        if 0 < len(masks) <= MOST_MASKS:
             # Rows in the same categories share this part, so work it once for each pattern.
-            masks = tuple(sorted({series for monomial in grouped for series in monomial}, key=id))
-            columns, places = _patterns(masks)
-            terms = (([columns[series] for series in m], w) for m, w in grouped.items())
-            part = _add_rows(terms, [constant] * len(columns[masks[0]]))
-            start = map(part.__getitem__, places)
+            patterns = _patterns(masks)
+            short = dict(zip(masks, patterns.masks, strict=True))
+            terms = (([short[series] for series in m], w) for m, w in grouped.items())
+            start = patterns.spread(_add_rows(terms, [constant] * patterns.count))
+        else:
+            grouped = {}
         rest = ((m, w) for m, w in weights.items() if m and m not in grouped)
         values = _add_rows((([s.integers for s in m], w) for m, w in rest), start)
         noise = self._noise
