@@ -2,8 +2,8 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, count
 
 WORD = 8  # bytes, which hold one row
 MOST_MASKS = 8 * WORD
@@ -26,6 +26,13 @@ class Patterns:
     def spread(self, values: Sequence[int]) -> Iterator[int]:
         """From a value for each pattern to one for each row."""
         return map(values.__getitem__, self._places)
+
+    def totals(self, values: Iterable[int]) -> list[int]:
+        """For each mask, the total of the values in its rows."""
+        sums = [0] * self.count
+        for place, value in zip(self._places, values, strict=True):
+            sums[place] += value
+        return [sum(compress(sums, mask)) for mask in self.masks]
 
 
 def _as_bits(masks: Sequence[bytes]) -> bytes:

@@ -21,6 +21,7 @@ from stepsolver.engine.patterns import MOST_MASKS, Patterns
 from stepsolver.engine.rounding import UNLIMITED, Precision
 
 BINARY_DIGITS = bytes.maketrans(b"\0\1", b"01")
+FEWEST_MASKS = 8  # for which one pass over the rows is quicker than a pass for each
 
 
 class Series(Struct, eq=False, dict=True):
@@ -120,6 +121,15 @@ def _monomial(factors: Iterable[Series]) -> Monomial:
 @lru_cache(maxsize=1)
 def _patterns(masks: Monomial) -> Patterns:
     return Patterns([bytes(mask.integers) for mask in masks])
+
+
+def total_within_masks(columns: Sequence[Series], values: Series) -> None:
+    """Among many masks, find all their totals of the values ahead, in one pass over the rows."""
+    masks = _monomial({series for series in columns if series.is_indicator})
+    if FEWEST_MASKS <= len(masks) <= MOST_MASKS:
+        for mask, total in zip(masks, _patterns(masks).totals(values.integers), strict=True):
+            monomial = _monomial((mask, values))
+            monomial[0].totals[monomial] = total
 
 
 def _add_rows(

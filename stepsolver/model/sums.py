@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from stepsolver.courses.symbols import Symbols
 from stepsolver.engine.formula import Formula, Symbol, Total
 from stepsolver.engine.ledger import NOT_NEGATIVE, Column, Ledger, Quantity
-from stepsolver.engine.series import Polynomial
+from stepsolver.engine.series import Polynomial, total_within_masks
 from stepsolver.engine.sweep import Sweep
 from stepsolver.model.quantities import Quantities, found, found_once, routes
 from stepsolver.model.terms import Element, Term
@@ -115,6 +115,9 @@ class Sums(Quantities):
 
     @found
     def sweep(self) -> Sweep:
+        if self.y.series:
+            xs = [term.column.series for term in self.terms if term.column.series]
+            total_within_masks(xs, self.y.series)
         return exact_sweep(
             [column.exact for column in self.columns], self.ledger.rows, self.is_centred
         )

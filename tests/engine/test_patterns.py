@@ -5,7 +5,7 @@ import random
 import pytest
 
 from stepsolver.engine.numbers import Number
-from stepsolver.engine.series import Polynomial, Series
+from stepsolver.engine.series import Polynomial, Series, total_within_masks
 
 ROWS = 300
 
@@ -29,3 +29,13 @@ def test_each_row_has_the_weights_of_its_own_masks(count):
         for row, value in enumerate(values)
     ]
     assert column.in_units(ROWS) == (expected, Number.of(1))
+
+
+@pytest.mark.parametrize("count", [1, 8, 9, 64, 65])
+def test_totals_found_ahead_are_those_of_each_mask(count):
+    masks, values = drawn(count)
+    columns, y = [Series(mask) for mask in masks], Series(values)
+    total_within_masks(columns, y)
+    for mask, column in zip(masks, columns, strict=True):
+        expected = sum(value for value, is_in in zip(values, mask, strict=True) if is_in)
+        assert (Polynomial.of(column) * Polynomial.of(y)).total(ROWS) == Number.of(expected)
