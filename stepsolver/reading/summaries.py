@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from enum import Enum
 from functools import cached_property
-from itertools import pairwise, repeat
+from itertools import filterfalse, pairwise, repeat
 from math import fsum, isclose, sqrt
 
 from stepsolver.problem.dataset import folded
@@ -303,7 +303,8 @@ class _Judge:
     def _sample(self, row: int) -> list[int]:
         """Ordinary rows to compare it with."""
         rows = range(min(row if row >= self.count - FOOT and row > 1 else self.count, SAMPLED))
-        return [r for r in rows if r != row and r not in self.found and r not in self.announced]
+        apart = {row, *self.found, *self.announced}
+        return list(filterfalse(apart.__contains__, rows))
 
     def _values(self, field: Field, span: Sequence[int], mark: str = ".") -> list[float]:
         if mark == "." and not field.odd:

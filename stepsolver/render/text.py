@@ -70,7 +70,7 @@ def pad(text: str, width: int, right: bool = False) -> str:
 
 def _pieces(word: str, width: int) -> Iterator[str]:
     """Between which a line may end. Japanese may break almost anywhere, and a huge word must."""
-    for piece in re.split(BREAK, word) if any(char > "\u3000" for char in word) else [word]:
+    for piece in re.split(BREAK, word) if max(word) > "\u3000" else [word]:
         piece, most = piece.replace(GLUE, " "), max(1, width // 2 - 1)
         yield from (
             [piece]
