@@ -1,6 +1,7 @@
 """A fitted equation: its coefficients, how well it fits, and the leverage of a point."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from itertools import combinations_with_replacement
 
 from msgspec.structs import replace
@@ -315,15 +316,23 @@ class Model(Quantities):
             for a, b in combinations_with_replacement(self.terms, 2)
         ]
 
+    def _distance_by_computer(self, offset: Offset, case: str) -> Quantity:
+        """Among many terms, d′S⁻¹d is too long to write out."""
+        d = {
+            t: self.ledger.work_out(offset(t.column), exact=True).as_fraction() for t in self.terms
+        }
+        rows = {term: Fraction() for term in self.terms}
+        for (a, b), entry in self.inverse.items():
+            rows[a] += entry.number.fraction * (d[b] if a is b else 2 * d[b])
+        value = sum((d[term] * rows[term] for term in self.terms), Fraction())
+        means = (self.sums.mean(term.column) for term in self.terms if self.has_intercept)
+        step, name = Step("distance", "", self.scope, case), self.symbols["distance"]
+        return self.ledger.solved(step, name, value, needs=[*means, *self.inverse.values()])
+
     def _leverage(self, offset: Offset, case: str) -> Formula:
-        """Among many terms, a computer multiplies the matrices."""
-        parts = self._distances(offset)
-        if self.is_long:
-            value = self.ledger.work_out(add_up(parts), exact=True).fraction
-            means = (self.sums.mean(term.column) for term in self.terms if self.has_intercept)
-            needs = [*means, *self.inverse.values()]
-            step, name = Step("distance", "", self.scope, case), self.symbols["distance"]
-            parts = [self.ledger.solved(step, name, value, needs=needs)]
+        parts = (
+            [self._distance_by_computer(offset, case)] if self.is_long else self._distances(offset)
+        )
         return add_up([*([1 / self.sums.n] if self.has_intercept else []), *parts])
 
     @found
