@@ -215,6 +215,8 @@ class Summary(Struct):
 
 def split_unit(header: str) -> tuple[str, str]:
     """ "Weight (kg)" as its name and its unit. A note in brackets is no unit, nor is a letter."""
+    if not header.endswith((")", "]", "）")):
+        return header, ""
     match = re.fullmatch(r"(.+?)\s*[(\[（](?:in )?([^()\[\]（）]{1,24})[)\]）]", header)
     is_note = match and re.search(
         r"=|^(column|out of|max) |^\d{4}$|^[\d/ –-]+$|^\w/\w$(?<![smhgL])", match[2]

@@ -93,7 +93,7 @@ class Top:
                 f"Line {grid.lines[-1]} reads {quoted(grid.text(-1))}. Give each number a cell "
                 "of its own, with no brackets or units."
             )
-        self.width = Counter(len(_filled(row)) for row in reversed(data)).most_common(1)[0][0]
+        self.width = Counter(len(_filled(row)) for row in reversed(data)).most_common()[0][0]
         self.numeric = [
             index
             for index, cells in enumerate(zip(*data, strict=True))

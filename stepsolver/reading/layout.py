@@ -165,7 +165,7 @@ def _check_widths(grid: Grid, header_width: int | None) -> None:
     """A row with a cell too many has been split in the wrong place."""
     if not grid.delimiter:
         return
-    usual = Counter(grid.widths.get(line, 0) for line in grid.lines[:SAMPLE]).most_common(1)[0][0]
+    usual = Counter(grid.widths.get(line, 0) for line in grid.lines[:SAMPLE]).most_common()[0][0]
     width = header_width or usual or len(grid.columns)
     for line in (line for line, cells in grid.widths.items() if cells == 1 < width):
         row = bisect_left(grid.lines, line)

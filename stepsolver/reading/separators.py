@@ -34,7 +34,7 @@ def mend_separators(grid: Grid, options: Options, notes: Notes) -> None:
     sound = {index: row for index, row in enumerate(rows) if _is_sound(row, grid.delimiter)}
     if not sound:
         return
-    width = Counter(map(len, reversed(sound.values()))).most_common(1)[0][0]
+    width = Counter(map(len, reversed(sound.values()))).most_common()[0][0]
     if not (suspects := [*_suspects(grid, width)]):
         return
     body = _Body([row for row in sound.values() if len(row) == width], grid.delimiter)

@@ -168,7 +168,7 @@ class _Judge:
         for field in self.table.fields if len(rows) > FEWEST_TO_TRUST else ():
             if field.is_numeric and not field.numbers_rows:
                 digits.update(self._halves(field, rows))
-        return next((row for row, count in digits.most_common(1) if count >= TELLING_DIGITS), None)
+        return next((row for row, count in digits.most_common() if count >= TELLING_DIGITS), None)
 
     def _halves(self, field: Field, rows: list[int]) -> dict[int, int]:
         """The row that holds half of the column's sum, with its significant digits."""

@@ -28,7 +28,7 @@ class SpaceSplitter:
         rows = [line for line in sample if any(map(is_number, line.split()))] or [""]
 
         def usual(counts: Iterable[int]) -> int:
-            return Counter(counts).most_common(1)[0][0]
+            return Counter(counts).most_common()[0][0]
 
         phrases = usual(len(PHRASES.findall(row)) for row in rows)
         runs = usual(len(join_words(WORDS.findall(row))) for row in rows)

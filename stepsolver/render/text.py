@@ -24,7 +24,6 @@ from stepsolver.document.blocks import (
 from stepsolver.document.breaks import BLANK_CELL, break_chain, column_groups, spaced
 from stepsolver.document.flat import flat, flat_text
 from stepsolver.document.maths import Node, Row
-from stepsolver.render.character_plot import character_plot
 from stepsolver.support.grammar import WIDE
 
 WIDTH = 80
@@ -107,6 +106,8 @@ class _Writer:
             case Room(lines):
                 return [""] * (lines - 1)
             case Plot():
+                from stepsolver.render.character_plot import character_plot
+
                 return character_plot(block, self.ascii_only, self.lang)
 
     def underlined(self, text: Text, rule: str) -> list[str]:
