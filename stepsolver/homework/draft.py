@@ -13,6 +13,7 @@ from msgspec import Struct
 from stepsolver import limits
 from stepsolver.errors import DataError, StepsolverError
 from stepsolver.homework.amounts import amounts_in
+from stepsolver.homework.coefficients import has_blanks, rows_in
 from stepsolver.homework.columns import normal
 from stepsolver.homework.exhibits import with_bars
 from stepsolver.homework.figures import NUMBER, tabulated
@@ -98,10 +99,13 @@ def _with_its_other_tables(outline: Outline, problem: Problem, text: str) -> tup
     """Each stands below its caption, unless the key prints it. Also counts those left out."""
     worded, lost, settings = deepcopy(outline), 0, problem.settings
     places = [worded.story, *(each for own in worded.questions for each in (own.intro, own.text))]
-    prints_the_fit = "given" in settings and not re.search(TO_FILL_IN, text)
+    prints_the_fit = "given" in settings and not (re.search(TO_FILL_IN, text) or has_blanks(text))
     tables = [*zip(outline.tables, outline.captions, strict=False)]
     for place, (table, caption) in reversed([*enumerate(tables)]):
-        if table == problem.table or (prints_the_fit and may_be_output(table)):
+        is_printed = (prints_the_fit and may_be_output(table)) or (
+            "prints" in settings and rows_in(table)
+        )
+        if table == problem.table or is_printed:
             continue
         is_replaced = "data" in settings and not place  # it may be an excerpt of the file
         at_the_top = worded.story if not place and caption in ("", outline.title) else None

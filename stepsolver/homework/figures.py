@@ -58,38 +58,40 @@ RATIOS = (  # in brackets, where standard errors would be
 SIDE = r"(?:[-+]? ?[\d.]*[xyXY]\b|[-+]? ?\d[\d.]*\b)(?: ?[-+] ?(?:[\d.]*[xyXY]\b|\d[\d.]*\b)){0,2}"
 
 
-Terms = dict[str, list[Decimal]]  # each estimate, with the figures that follow it
+Terms = dict[str, dict[str, Decimal]]  # any of coef, se and t for each, after the intercept, ""
 
 
 def number_of(text: str) -> Decimal:
     return Decimal(re.sub("[ ,]", "", text))
 
 
-def printed_equation(story: str) -> tuple[str, Terms, str]:
-    """What it predicts, its terms as `output_in` gives them, and what the figures beneath are."""
-    beneath = "se"
+def printed_equation(story: str) -> tuple[str, Terms]:
+    """What it predicts, and its terms with any figures beneath them."""
     if match := re.search(PRINTED, story):
-        y, terms = match[1], {"": [number_of(match[2])]}
+        y, terms = match[1], {"": {"coef": number_of(match[2])}}
         found, after = re.findall(TERM, match[3]), story[match.end() :][:MOST_BETWEEN]
         row = re.search(rf"(?:\({NUMBER}\)\s*){{{len(found) + 1}}}(?!\()", after)
         for sign, size, *names in found:
             name = _term_called("".join(names), bool(row))
             is_a_square = name.endswith("2") and name[:-1] in terms
-            terms[f"{name[:-1]}^2" if is_a_square else name] = [number_of(sign + size)]
+            terms[f"{name[:-1]}^2" if is_a_square else name] = {"coef": number_of(sign + size)}
         if row:
             beneath = "t" if "-" in row[0] or re.search(RATIOS, story) else "se"
-            for figures, figure in zip(terms.values(), re.findall(NUMBER, row[0]), strict=False):
-                figures.append(number_of(figure))
+            figures = map(number_of, re.findall(NUMBER, row[0]))
+            for own, figure in zip(terms.values(), figures, strict=False):
+                # Some authors print t without its sign.
+                own[beneath] = figure.copy_sign(own["coef"]) if beneath == "t" else figure
         if re.match("ln|log", y):
-            return _term_called(y, bool(row)), terms, beneath
+            return _term_called(y, bool(row)), terms
     elif match := re.search(TURNED, story):
-        y, terms = match[1], {"": [number_of(match[4])], match[3]: [number_of(match[2])]}
+        y = match[1]
+        terms = {"": {"coef": number_of(match[4])}, match[3]: {"coef": number_of(match[2])}}
     else:
-        return "", {}, beneath
+        return "", {}
     y = y.removesuffix(" d")  # a wide hat, as it is copied from a PDF
     words = [word for word in y.split() if word.lower() not in ("is", "line", "equation", "model")]
     is_phrase = re.match(r"(?i)predicted|estimated", match[0]) and words[-1:] != ["ŷ"]
-    return (" ".join(words) if is_phrase else words[-1].replace("ŷ", "y")), terms, beneath
+    return (" ".join(words) if is_phrase else words[-1].replace("ŷ", "y")), terms
 
 
 def _term_called(text: str, has_errors: bool) -> str:
@@ -110,22 +112,19 @@ def both_lines(story: str) -> list[str]:
     return found if len(found) == 2 else []
 
 
-def of_terms(terms: Terms, is_line: bool, beneath: str) -> dict[str, Any]:
+def of_terms(terms: Terms, is_line: bool) -> dict[str, Any]:
+    def named(name: str, own: dict[str, Decimal]) -> dict[str, Any]:
+        return {
+            key: own[kind] for key, kind in ((name, "coef"), (f"se_{name}", "se")) if kind in own
+        }
+
     constant, *others = terms.values()
-    given: dict[str, Any] = {"intercept": constant[0]}
-    if constant[1:] and beneath == "se":
-        given["se_intercept"] = constant[1]
+    given = named("intercept", constant)
     if is_line:
-        return given | dict(zip(("slope", "se_slope"), others[0], strict=False))
-    slopes = {name: row for name, row in terms.items() if name}
-    given["coef"] = {name: row[0] for name, row in slopes.items()}
-    # Some authors print t without its sign.
-    if own := {
-        name: row[1].copy_sign(row[0]) if beneath == "t" else row[1]
-        for name, row in slopes.items()
-        if row[1:]
-    }:
-        given[beneath] = own
+        return given | named("slope", others[0])
+    for kind in ("coef", "se", "t"):
+        if column := {name: own[kind] for name, own in terms.items() if name and kind in own}:
+            given[kind] = column
     return given
 
 

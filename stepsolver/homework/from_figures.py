@@ -7,7 +7,7 @@ from typing import Any
 
 from stepsolver import limits
 from stepsolver.errors import DataError
-from stepsolver.homework import figures, output
+from stepsolver.homework import coefficients, figures, output
 from stepsolver.homework.columns import Column, describe, marked, normal
 from stepsolver.homework.outline import Outline
 from stepsolver.homework.problem import Problem, story_of, whole_text
@@ -23,6 +23,7 @@ SIZE = r"\bn ?= ?(\d[\d,]*\d)\b|there (?:are|were) (\d[\d,]*\d) observations"
 OTHER_SAMPLE = (
     r"(?i)(?:second|new|another|larger|smaller) (?:\w+ )?sample|instead|had been|\bif n\b"
 )
+OF_THE_FIT = r"(?i)\br ?-?(?:2|sq)|\br\b(?! output)|determination|correlation|varia(?:tion|bility)"
 BESIDE_OUTPUT = ("n", "r_squared", "residual_sd", "min_x", "max_x")
 OF_ANY_EQUATION = (
     "n",
@@ -41,7 +42,8 @@ def of_figures(outline: Outline, text: str) -> Problem:
     y = stated.predicted(columns)
     xs = [each for each in columns if each is not y]
     switches = stated.switches(columns, y)
-    is_line = not (xs[1:] or switches or len(stated.terms) > 2 or stated.beneath == "t")
+    has_ratios = any("t" in own for name, own in stated.terms.items() if name)
+    is_line = not (xs[1:] or switches or len(stated.terms) > 2 or has_ratios)
     given = stated.by_name(xs[0], y, is_line) | stated.in_tables(columns, y)
     given |= stated.equation(is_line)
     if not given.keys() - {"n", "min_x", "max_x"}:
@@ -60,8 +62,10 @@ def of_figures(outline: Outline, text: str) -> Problem:
         settings["categorical"] = switches
     if xs[1:] and not stated.terms:
         settings["x"] = [each.header for each in xs]
-    if stated.is_output and {"se_intercept", "n"} <= given.keys() and "ss_residual" not in given:
+    if coefficients.is_complete(text) and "n" in given and "ss_residual" not in given:
         settings["prints"] = "output"
+        if is_line and "r_squared" not in given and re.search(OF_THE_FIT, stated.wording):
+            settings["blank"] = ["r_squared"]
     return Problem(settings | {"given": given}, xs, y, cases)
 
 
@@ -70,12 +74,11 @@ class _Stated:
 
     def __init__(self, outline: Outline, text: str) -> None:
         self.text, self.wording = text, whole_text(outline)
-        printed = output.output_in(text)
+        printed = coefficients.terms_in(text)
         self.is_output = bool(printed)
         self.story = story_of(outline) if printed else _story_with_figures(outline)
         told = normal(text) if printed else self.story
-        self.y_name, terms, beneath = figures.printed_equation(told)
-        self.beneath = "se" if printed else beneath
+        self.y_name, terms = figures.printed_equation(told)
         self.lines = [] if printed else figures.both_lines(self.story)
         self.terms = {} if self.lines else printed or terms
         self.tabled, self.moments = figures.tabulated(text)
@@ -132,7 +135,7 @@ class _Stated:
     def equation(self, is_line: bool) -> dict[str, Any]:
         if self.lines:
             return {"lines": self.lines}
-        given = figures.of_terms(self.terms, is_line, self.beneath) if self.terms else {}
+        given = figures.of_terms(self.terms, is_line) if self.terms else {}
         errors = figures.errors_named(self.wording, [*given.get("coef", ())])
         return given | {"se": errors} if errors and not {"se", "t"} & given.keys() else given
 

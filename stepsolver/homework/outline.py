@@ -128,7 +128,7 @@ def _plain(line: str) -> str:
     line = re.sub(r"(?<=[\w)])-{5,}(?=\w)", "\t", line)  # dashes that lead to the next cell
     line = re.sub(r"(?<=[a-z]\))(?=\d+ \d+ \d)", " ", line)  # between a row's name and its figures
     line = re.sub("^# of ", "Number of ", line)  # which is no heading, and no comment
-    line = re.sub(r"^\s*(#{1,6}|>) |\*\*|`+", "", line)
+    line = re.sub(r"^\s*(#{1,6}|>) |(?<!\*)\*\*(?!\*)|\*{3}(?=\w)|(?<=[^\s*])\*{3}|`+", "", line)
     return re.sub(r"(?<![\w*])([*_])(?=[^\s*_])([^*_]{1,200})(?<=\S)\1(?![\w*])", r"\2", line)
 
 

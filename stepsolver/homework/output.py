@@ -2,14 +2,12 @@
 
 import re
 from decimal import Decimal
-from itertools import groupby
 
+from stepsolver.homework.coefficients import rows_in
 from stepsolver.homework.columns import normal
 from stepsolver.homework.figures import NUMBER, number_of
-from stepsolver.homework.tables import RULE, cells_of
+from stepsolver.homework.tables import cells_of
 
-MOST_WORDS = 4  # in the name of a term
-CONSTANT = r"(?i)\W*(?:1 )?\W*(constant|intercept|const|_cons)\W*"
 SOURCES = {
     "regression": r"regression|model|explained\S*",
     "residual": r"residuals?(?: error)?|error",
@@ -42,29 +40,11 @@ HEADS = rf"(?i){DF}|\bcoef|\bresid|r.?sq|std\.? err|\b[13]Q\b|se fit"
 
 def is_output(table: str) -> bool:
     """And so no table of data."""
-    return bool(anova_in(table) or output_in(table))
+    return bool(anova_in(table) or rows_in(table))
 
 
 def may_be_output(table: str) -> bool:
     return bool(re.search(HEADS, table))
-
-
-def output_in(text: str) -> dict[str, list[Decimal]]:
-    """Each term of a package's table, the intercept first, with its estimate and what follows."""
-    rows = [_output_row(line) for line in normal(text).splitlines() if not re.fullmatch(RULE, line)]
-    for is_filled, run in groupby(rows, key=lambda row: bool(row[0] and row[1])):
-        terms = {"" if re.fullmatch(CONSTANT, name) else name: own for name, own in run}
-        if is_filled and "" in terms and len(terms) > 1:
-            return dict(sorted(terms.items(), key=lambda term: bool(term[0])))
-    return {}
-
-
-def _output_row(line: str) -> tuple[str, list[Decimal]]:
-    cells = cells_of(line)
-    place = next((k for k, cell in enumerate(cells) if re.fullmatch(NUMBER, cell)), 0)
-    is_prose = re.search("[=:]", line) or place > MOST_WORDS
-    figures = [number_of(cell) for cell in cells[place:] if re.fullmatch(NUMBER, cell)]
-    return "" if is_prose else " ".join(cells[:place]), figures
 
 
 def anova_in(text: str) -> dict[str, dict[str, Decimal]]:

@@ -80,3 +80,73 @@ def test_output_beside_the_data():
     printed = "S = 5.651 R-Sq = 83.0%\nSource DF SS\nRegression 1 600\nError 3 123\nTotal 4 723"
     text = stepsolver.draft(f"Some took a test.\n\n{table}\n\n{printed}\n{QUESTIONS}")
     assert "Number of Years 3 4" in text and "R-Sq = 83.0%" in text
+
+
+def with_output(rows, *parts):
+    table = "\n".join(["Term  Coef  SE Coef  T  P", *rows])
+    asked = "\n".join(f"({label}) {part}" for label, part in zip("abc", parts, strict=False))
+    return f"This is the regression of dist on speed for 50 cars.\n\n{table}\n\n{asked}\n"
+
+
+CONSTANT = "Constant  -17.58  6.76  -2.60  0.012"
+
+
+@pytest.mark.parametrize(
+    ("row", "hidden"),
+    [
+        ("speed  3.932  0.416  ?  ?", "9.4"),
+        ("speed  3.932  0.416  A  B", "9.4"),
+        ("speed  3.932  ****  9.46  0.000", "0.41"),
+        ("speed  ____  0.416  9.46  0.000", "3.93"),
+    ],
+)
+@pytest.mark.parametrize("separator", ["  ", "\t", " | "])
+def test_a_blank_shifts_no_figure_and_stays_blank_on_the_paper(cli, row, hidden, separator):
+    text = with_output([CONSTANT, row], "Find a 95% confidence interval for the slope.", "Why?")
+    cli.key("draft", "-", "-o", "own.toml", input=text.replace("  ", separator))
+    answers = cli.json("assignment", "own.toml")["parts"][0]["answers"]
+    assert list(answers.values()) == pytest.approx([3.097, 4.768], abs=0.005)  # R's confint
+    paper = cli.key("assignment", "own.toml", "--worksheet")
+    assert "| speed " in paper and hidden not in paper
+
+
+def test_tabs_show_an_empty_cell_and_spaces_do_not():
+    text = with_output([CONSTANT, "speed  3.932    9.46  0.000"], "Test the slope.", "Why?")
+    given = tomllib.loads(stepsolver.draft(text.replace("  ", "\t")))["given"]
+    assert (given["coef"], given["t"]) == ({"speed": 3.932}, {"speed": 9.46})
+    with pytest.raises(stepsolver.DataError, match='row of "speed" is short'):
+        stepsolver.draft(text)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [
+            "Constant  -1.758e+01  6.76E+00  -2.60  0.012 *",
+            "speed  3.932  4.16e-01  9.46  < 2e-16 ***",
+        ],
+        [
+            "Model\t\tB\tStd. Error\tBeta\tt\tSig.",
+            "1\t(Constant)\t-17.58\t6.76\t\t-2.60\t.012",
+            "\tspeed\t3.932\t.416\t.807\t9.46\t.000",
+        ],
+    ],
+    ids=["exponents", "SPSS"],
+)
+def test_other_layouts_of_the_coefficients(rows):
+    file = tomllib.loads(stepsolver.draft(with_output(rows, "Test the slope.", "Why?")))
+    wanted = {"n": 50, "intercept": -17.58, "se_intercept": 6.76, "slope": 3.932, "se_slope": 0.416}
+    assert (file["given"], file["prints"]) == (wanted, "output")
+
+
+@pytest.mark.parametrize(
+    ("rows", "part", "hidden"),
+    [
+        (["Constant  -17.58  6.76", "speed  3.932  0.416"], "Test the slope.", "9.4"),
+        ([CONSTANT, "speed  3.932  0.416  9.46  0.000"], "Find r².", "0.65"),
+    ],
+)
+def test_the_paper_gives_no_answer_that_the_output_lacked(cli, rows, part, hidden):
+    cli.key("draft", "-", "-o", "own.toml", input=with_output(rows, part, "Why?"))
+    assert hidden in cli.key("assignment", "own.toml")
+    assert hidden not in cli.key("assignment", "own.toml", "--worksheet")
