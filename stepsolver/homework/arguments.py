@@ -320,8 +320,8 @@ def _by_name(words: str, request: Request, sheet: Sheet) -> Iterator[str]:
         concepts = [
             each for each in concepts_of(item) if each.roles and each.name not in NO_FIGURES
         ]
-        if is_of_a_test:
-            concepts = [each for each in concepts if each.rank > 3 and each.name != "df"]
+        if is_of_a_test and any(each.rank <= 3 or each.name == "df" for each in concepts):
+            continue  # the test gives it, and "of the slope" only says whose it is
         is_placed = re.search("(?i)error|resid|within|test", item)
         is_vague = re.search(r"\bSe\b|freedom", item) and not is_placed
         if concepts and not (is_vague or is_of_something_else(item.lower())):

@@ -58,6 +58,7 @@ def asks(story, *questions):
         ("Is there evidence, at α = 0.10, that older vans are cheaper?", "test slope < 0 at 10%"),
         ("Test H0: β1 = -2 against H1: β1 > -2.", "test slope > -2"),
         ("State the hypotheses for a test of the slope.", "state slope"),
+        ("Find the test statistic for the slope, and test whether it is 0.", "test slope"),
         ("Give a 90% confidence interval for the slope.", "interval slope at 90%"),
         ("Find a 95% interval for the mean price of all 6-year-old vans.", "interval mean at 6"),
         ("Find a 99% prediction interval at an age of 6.", "interval new at 6 at 99%"),
