@@ -6,23 +6,31 @@ from itertools import groupby
 
 from stepsolver.homework.labels import labels_at
 from stepsolver.homework.tables import RULE
+from stepsolver.reading.typed import between_bars
 
-SEPARATORS = ("\t", r"\|", "  +", " ")  # the first that gives every row its cells is taken
+SEPARATORS = ("\t", "|", "  +", " ")  # the first that gives every row its cells is taken
 
 
 def with_bars(table: str) -> str:
     """As an assignment's wording has a table, or else nothing if its cells cannot be told."""
     lines = [line for line in table.splitlines() if line.strip() and not re.fullmatch(RULE, line)]
     for separator in SEPARATORS:
-        bare = (line if separator == "\t" else line.strip().strip("|") for line in lines)
-        rows = [[cell.strip() for cell in re.split(separator, line)] for line in bare]
+        rows = [_cells(line, separator) for line in lines]
         width = max(map(len, rows), default=0)
         if separator == "\t":  # only tabs show where a cell is empty
             rows = [row + [""] * (width - len(row)) for row in rows]
         if width > 1 and rows[1:] and all(len(row) == width for row in rows):
-            cells = ([cell.replace("|", "∣") for cell in row] for row in rows)
+            cells = ([cell.replace("|", "\\|") for cell in row] for row in rows)
             return "\n".join(f"| {' | '.join(row)} |" for row in cells)
     return ""
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    if separator == "|":
+        return between_bars(line)
+    return [
+        cell.strip() for cell in re.split(separator, line if separator == "\t" else line.strip())
+    ]
 
 
 def of_words(lines: Sequence[str], of_figures: Container[int]) -> Iterator[tuple[range, str]]:

@@ -10,10 +10,15 @@ from stepsolver.reading.numbers import is_number
 RULE = r"(?=.*[-=─])[-=─+:|\s]+|```\w*\s*"
 
 
+def between_bars(line: str) -> list[str]:
+    """As in Markdown, where a bar inside a cell has a backslash before it."""
+    inside = re.sub(r"^\||(?<!\\)\|$", "", line.strip())
+    return [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", inside)]
+
+
 def split_markdown(line: str) -> list[str]:
-    cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
     emphasis = r'^(\*\*|__|`|")(.*)\1$'
-    return [re.sub(emphasis, r"\2", cell.strip()).replace("\\|", "|") for cell in cells]
+    return [re.sub(emphasis, r"\2", cell) for cell in between_bars(line)]
 
 
 WORDS = re.compile(r'"[^"]*"|\S+')

@@ -142,6 +142,12 @@ def test_a_table_to_fill_in_keeps_its_blanks():
     )
 
 
+def test_a_bar_inside_a_cell_stays_a_bar(cli):
+    table = "Sum\tMeaning\nSSR(X2|X1)\tthe gain from X2\nSSE\twhat is left"
+    cli.key("draft", "-", "-o", "own.toml", input=f"{REVISION}\n{table}\n\n(a) Find r.\n(b) Why?")
+    assert "SSR(X2|X1)" in cli.key("assignment", "own.toml", "--format", "html")
+
+
 def test_a_doubt_quotes_only_the_teachers_words():
     part = "Redo the whole of that on paper and plot the line on the graph."
     assert "Now," not in stepsolver.draft(f"{REVISION}(a) {part}\n(b) Why?")

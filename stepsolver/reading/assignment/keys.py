@@ -11,6 +11,7 @@ from stepsolver.problem.options import DECLARED, Options
 from stepsolver.problem.paper import TABLES, Prints
 from stepsolver.reading.settings import read_settings
 from stepsolver.reading.text import clean
+from stepsolver.reading.typed import between_bars
 from stepsolver.support.grammar import WIDE, listing, quoted, suggestion
 from stepsolver.support.option_names import option
 
@@ -59,7 +60,7 @@ def _as_a_table(paragraph: str) -> str:
     """With tabs between its cells, which no prose keeps. It is typed with those, or with bars."""
     lines = [line for line in paragraph.splitlines() if not re.fullmatch(r"[-|: ]*", line)]
     if all(re.fullmatch(r"\s*\|.*\|\s*", line) for line in lines):
-        lines = [line.strip()[1:-1].replace("\t", " ").replace("|", "\t") for line in lines]
+        lines = ["\t".join(map(clean, between_bars(line))) for line in lines]
     rows = [[*map(clean, line.split("\t"))] for line in lines]
     is_a_grid = len({*map(len, rows)}) == 1 and sum(map(any, zip(*rows, strict=True))) > 1
     return "\n".join(map("\t".join, rows)) if rows[1:] and is_a_grid else ""
