@@ -3,6 +3,8 @@
 import re
 from itertools import groupby, zip_longest
 
+from msgspec import Struct
+
 from stepsolver.errors import DataError
 from stepsolver.homework.columns import normal
 from stepsolver.homework.figures import NUMBER, Terms, number_of
@@ -14,26 +16,58 @@ COLUMNS = ("coef", "se", "t", "p")  # a package may add others
 CONSTANT = r"(?i)\W*(constant|intercept|const|_cons)\W*"
 FIGURE = rf"{NUMBER}(?:[eE][-+]?\d\d?)?"
 BLANK = r"[-?*_#.]+|[xX]{3,}"
-MODEL_NUMBER, BETA = r"^\W*1\W+(?=Constant)", r"Error\W+Beta\b"  # both as SPSS prints them
+MODEL_NUMBER = r"^\W*1\W+(?=Constant)"  # as SPSS prints it
+HEADINGS = {
+    "p": r"\bP(?:r|rob)?\b(?:[ (]*>[ |]*[tz])?|\bSig\b",
+    "se": r"\bSE Coef|\bS\.?E\b|\bErr(?:or)?\b|\bSt(?:d\.? ?)?Dev|StdErr",
+    "coef": r"\bCoef|\bEstimate|\bB\b",
+    "t": r"\bt\b",
+    "df": r"\bDF\b",
+    "beta": r"\bBeta\b",
+}
 
-Rows = dict[str, list[str]]
+
+class Row(Struct):
+    cells: dict[str, str]  # by the kind of their column
+    is_short: bool  # so that its cells may be under the wrong columns
 
 
-def rows_in(text: str) -> Rows:
-    """Each term with its cells, after the intercept, "". Only the first table is read."""
-    text = normal(text)
-    lines = (line for line in text.splitlines() if not re.fullmatch(RULE, line))
+def rows_in(text: str) -> dict[str, Row]:
+    """Each term's row, after the intercept's, "". Only the first table is read."""
+    lines = (line for line in normal(text).splitlines() if not re.fullmatch(RULE, line))
     bare = (re.sub(MODEL_NUMBER, "", line).strip().strip("|") for line in lines)
-    for is_a_table, run in groupby(bare, key=lambda line: bool(_row(line)[0])):
-        named = map(_row, _with_gaps_marked(list(run))) if is_a_table else ()
+    header = ""
+    for is_a_table, group in groupby(bare, key=lambda line: bool(_row(line)[0])):
+        run = list(group)
+        named = map(_row, _with_gaps_marked(run)) if is_a_table else ()
         rows = {"" if re.fullmatch(CONSTANT, name) else name: cells for name, cells in named}
         if "" in rows and len(rows) > 1:
-            for cells in rows.values():
-                if len(cells) > len(COLUMNS) and re.search(BETA, text):
-                    del cells[2]
-                cells[len(COLUMNS) :] = filter(_is_filled, cells[len(COLUMNS) :])  # not stars
-            return dict(sorted(rows.items(), key=lambda row: bool(row[0])))
+            return _under(_columns_of(header), {"": rows[""]} | rows)
+        header = next(filter(None, reversed(run)), "")
     return {}
+
+
+def _columns_of(header: str) -> list[str]:
+    """In the header's order, and then any usual ones that it does not name."""
+    pattern = "|".join(f"(?P<{kind}>{words})" for kind, words in HEADINGS.items())
+    named = [str(match.lastgroup) for match in re.finditer(pattern, header, re.IGNORECASE)]
+    return list(dict.fromkeys([*named, *COLUMNS] if "coef" in named else COLUMNS))
+
+
+def _under(columns: list[str], rows: dict[str, list[str]]) -> dict[str, Row]:
+    count = len(columns)
+    # Stars may follow the last column.
+    rows = {name: [*own[:count], *filter(_is_filled, own[count:])] for name, own in rows.items()}
+    usual = min(count, max(map(len, rows.values())))
+    if "beta" in columns and sum(map(_is_filled, rows[""])) == len(rows[""]) < usual:
+        rows[""].insert(columns.index("beta"), "?")  # the intercept has none
+    return {
+        name: Row(
+            {kind: cell for kind, cell in zip(columns, cells, strict=False) if kind in COLUMNS},
+            len(cells) < max(usual, len(rows[""])),
+        )
+        for name, cells in rows.items()
+    }
 
 
 def _row(line: str) -> tuple[str, list[str]]:
@@ -63,26 +97,25 @@ def _is_filled(cell: str) -> bool:
 
 def is_complete(text: str) -> bool:
     """Whether it has every figure that the key's own table would show."""
-    counts = [sum(map(_is_filled, cells[: len(COLUMNS)])) for cells in rows_in(text).values()]
-    return {*counts} == {len(COLUMNS)}
+    counts = {sum(map(_is_filled, row.cells.values())) for row in rows_in(text).values()}
+    return counts == {len(COLUMNS)}
 
 
 def has_blanks(text: str) -> bool:
-    return not all(all(map(_is_filled, cells)) for cells in rows_in(text).values())
+    return not all(
+        _is_filled(cell) for row in rows_in(text).values() for cell in row.cells.values()
+    )
 
 
 def terms_in(text: str) -> Terms:
     """Each estimate with its standard error, and with t only in place of one of them."""
     terms: Terms = {}
-    rows = rows_in(text)
-    usual = min(len(COLUMNS), max(map(len, rows.values()), default=0))
-    for name, cells in rows.items():
-        if len(cells) < max(usual, len(rows[""])):
+    for name, row in rows_in(text).items():
+        if row.is_short:
             raise DataError(
                 f"In the output, the row of {quoted(name or 'the intercept')} is short, and "
                 "spaces do not show which cell is blank. Put ? in each blank cell."
             )
-        pairs = zip(COLUMNS[:3], cells, strict=False)
-        own = [(kind, number_of(cell)) for kind, cell in pairs if re.fullmatch(FIGURE, cell)]
-        terms[name] = dict(own[:2])
+        kinds = [kind for kind in COLUMNS[:3] if re.fullmatch(FIGURE, row.cells.get(kind, ""))]
+        terms[name] = {kind: number_of(row.cells[kind]) for kind in kinds[:2]}
     return terms

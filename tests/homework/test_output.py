@@ -130,8 +130,14 @@ def test_tabs_show_an_empty_cell_and_spaces_do_not():
             "1\t(Constant)\t-17.58\t6.76\t\t-2.60\t.012",
             "\tspeed\t3.932\t.416\t.807\t9.46\t.000",
         ],
+        [
+            "                 Parameter     Standard",
+            "Variable   DF     Estimate        Error   t Value   Pr > |t|",
+            "Intercept   1       -17.58         6.76     -2.60     0.0123",
+            "speed       1        3.932        0.416      9.46     <.0001",
+        ],
     ],
-    ids=["exponents", "SPSS"],
+    ids=["exponents", "SPSS", "SAS"],
 )
 def test_other_layouts_of_the_coefficients(rows):
     file = tomllib.loads(stepsolver.draft(with_output(rows, "Test the slope.", "Why?")))
@@ -150,3 +156,9 @@ def test_the_paper_gives_no_answer_that_the_output_lacked(cli, rows, part, hidde
     cli.key("draft", "-", "-o", "own.toml", input=with_output(rows, part, "Why?"))
     assert hidden in cli.key("assignment", "own.toml")
     assert hidden not in cli.key("assignment", "own.toml", "--worksheet")
+
+
+def test_the_header_says_which_figure_is_which():
+    text = with_output(["Constant  -17.58  -2.60  0.012", "speed  3.932  9.46  0.000"], "A", "B")
+    given = tomllib.loads(stepsolver.draft(text.replace("SE Coef  ", "")))["given"]
+    assert given == {"n": 50, "intercept": -17.58, "coef": {"speed": 3.932}, "t": {"speed": 9.46}}
