@@ -48,10 +48,13 @@ def rows_in(text: str) -> dict[str, Row]:
 
 
 def _columns_of(header: str) -> list[str]:
-    """In the header's order, and then any usual ones that it does not name."""
+    """In the header's order, and then the usual ones that may be named on a line above."""
     pattern = "|".join(f"(?P<{kind}>{words})" for kind, words in HEADINGS.items())
     named = [str(match.lastgroup) for match in re.finditer(pattern, header, re.IGNORECASE)]
-    return list(dict.fromkeys([*named, *COLUMNS] if "coef" in named else COLUMNS))
+    if "coef" not in named:
+        return list(COLUMNS)
+    last = max(place for place, kind in enumerate(COLUMNS) if kind in named)
+    return list(dict.fromkeys([*named, *COLUMNS[last:]]))
 
 
 def _under(columns: list[str], rows: dict[str, list[str]]) -> dict[str, Row]:

@@ -13,7 +13,7 @@ SOURCES = {
     "residual": r"residuals?(?: error)?|error",
     "total": r"(?:corrected |c\.? )?total",
 }
-DF, SS = r"\bd\.?f\b|degrees of", r"\bss\b|sums? (?:of )?sq"
+DF, SS = r"\bd\.?f\b|degrees of", r"\bss\b|sums? (?:of )?sq|\bsquares\b"
 FIGURE = r"(\d[\d,]*\.?\d*|\.\d+)"
 OF_THE_FIT = {
     "n": rf"^\W*Observations\W+{FIGURE}|Number of obs\w*[ =]+{FIGURE}",
@@ -33,6 +33,7 @@ CAPTION = (
     r"|regression (?:equation|statistics|analysis:.*)|call|residuals|lm\(formula.*|signif\. codes.*"
     r"|(?:fits and diagnostics for )?unusual observations|parameter estimates|\w denotes an obs.*"
     r"|(?:residual standard error|multiple r-squared|f-statistic):.*|s ?= ?[\d.]+\s+r.*%"
+    r"|the reg procedure|sum of\s+mean|parameter\s+standard"
     r"|(?:s\s+r-sq|min\s+1q).*\n.*[\d%])\W*$"
 )
 HEADS = rf"(?i){DF}|\bcoef|\bresid|r.?sq|std\.? err|\b[13]Q\b|se fit"

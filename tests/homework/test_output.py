@@ -162,3 +162,14 @@ def test_the_header_says_which_figure_is_which():
     text = with_output(["Constant  -17.58  -2.60  0.012", "speed  3.932  9.46  0.000"], "A", "B")
     given = tomllib.loads(stepsolver.draft(text.replace("SE Coef  ", "")))["given"]
     assert given == {"n": 50, "intercept": -17.58, "coef": {"speed": 3.932}, "t": {"speed": 9.46}}
+
+
+def test_an_analysis_of_variance_whose_header_has_two_lines():
+    table = """               Sum of      Mean
+Source    DF   Squares    Square   F Value
+Model      1     21185     21185     89.57
+Error     48     11354     236.5
+Corrected Total  49  32539"""
+    file = tomllib.loads(stepsolver.draft(f"Some cars were stopped.\n{table}{QUESTIONS}"))
+    assert file["given"] == {"n": 50, "ss_regression": 21185, "ss_residual": 11354}
+    assert file["intro"] == "Some cars were stopped."
