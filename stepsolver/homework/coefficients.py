@@ -120,5 +120,18 @@ def terms_in(text: str) -> Terms:
                 "spaces do not show which cell is blank. Put ? in each blank cell."
             )
         kinds = [kind for kind in COLUMNS[:3] if re.fullmatch(FIGURE, row.cells.get(kind, ""))]
-        terms[name] = {kind: number_of(row.cells[kind]) for kind in kinds[:2]}
+        terms[as_a_term(name)] = {kind: number_of(row.cells[kind]) for kind in kinds[:2]}
     return terms
+
+
+def as_a_term(name: str) -> str:
+    """From R's spelling, where log is ln. `normal` has taken the ^ out of I(x^2)."""
+    if not (call := re.fullmatch(r"(\w+)\((.*)\)\d*", name)):
+        return name
+    if call[1] == "I" and (power := re.fullmatch(r"(\w+)(\d)", call[2])):
+        return f"{power[1]}^{power[2]}"
+    if call[1] in ("ln", "log", "log10", "sqrt") and call[2].isidentifier():
+        return f"{'ln' if call[1] == 'log' else call[1]}({call[2]})"
+    if call[1] in ("I", "log", "poly", "exp", "scale"):
+        raise DataError(f"The output has the term {quoted(name)}, which a draft cannot follow.")
+    return name

@@ -37,7 +37,10 @@ OF_ANY_EQUATION = (
 
 def of_figures(outline: Outline, text: str) -> Problem:
     stated = _Stated(outline, text)
-    columns = [Column(re.sub(r"^ln\((.*)\)$", r"\1", each), term=each) for each in stated.headers()]
+    columns = [
+        Column(re.sub(r"^(?:ln|log10|sqrt)\((.*)\)$", r"\1", each), term=each)
+        for each in stated.headers()
+    ]
     describe(columns, stated.story, "")
     y = stated.predicted(columns)
     xs = [each for each in columns if each is not y]
@@ -76,6 +79,8 @@ class _Stated:
         self.text, self.wording = text, whole_text(outline)
         printed = coefficients.terms_in(text)
         self.is_output = bool(printed)
+        if printed:
+            output.check_is_least_squares(text)
         self.story = story_of(outline) if printed else _story_with_figures(outline)
         told = normal(text) if printed else self.story
         self.y_name, terms = figures.printed_equation(told)
@@ -91,7 +96,7 @@ class _Stated:
         if self.terms:
             taken = {term.lower() for term in self.terms}
             other = next((name for name in reversed(named or ()) if name.lower() not in taken), "y")
-            xs = [term for term in self.terms if term and not term.endswith("^2")]
+            xs = [term for term in self.terms if term and "^" not in term]
             return [*xs, self.y_name or output.predicted_in(self.text) or other]
         if 1 < self.x_count < limits.COEFFICIENTS:
             return [*(f"x{k}" for k in range(1, self.x_count + 1)), named[1] if named else "y"]

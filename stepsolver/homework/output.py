@@ -3,7 +3,8 @@
 import re
 from decimal import Decimal
 
-from stepsolver.homework.coefficients import rows_in
+from stepsolver.errors import DataError
+from stepsolver.homework.coefficients import as_a_term, rows_in
 from stepsolver.homework.columns import normal
 from stepsolver.homework.figures import NUMBER, number_of
 from stepsolver.homework.tables import cells_of
@@ -22,10 +23,11 @@ OF_THE_FIT = {
     rf"|^\s*S\s+R-sq.*\n\s*{FIGURE}",
 }
 PREDICTED = (
-    r"(?i)(?:dependent|response) variable(?: is|:)\s*(\w+)|lm\( ?(?:formula ?= ?)?(\w+) ?~"
-    r"|Analysis: (.{1,40}) versus"
+    r"(?i)(?:dependent|response) variable(?: is|:)\s*(\w+)"
+    r"|lm\( ?(?:formula ?= ?)?([^~\n]{1,40}?) ?~|^Response: (\S+)|Analysis: (.{1,40}) versus"
     r"|^\s*(\w+) \|\s+Coef|(\w+) as the (?:dependent|response) variable"
 )
+OTHER_MODEL = r"(?i)\bglm\(|residual deviance|log likelihood =|logit regression results"
 MODELLED = r"(\w+)\)? ?= ?(?:β|\bb)[0o] ?\+"
 # What stands over a package's tables, or only says again what they hold.
 CAPTION = (
@@ -91,7 +93,12 @@ def fit_in(text: str, coefficients: int) -> dict[str, Decimal]:
 def predicted_in(text: str) -> str:
     text = normal(text)
     match = re.search(PREDICTED, text, re.MULTILINE) or re.search(MODELLED, text)
-    return next(filter(None, match.groups())) if match else ""
+    return as_a_term(next(filter(None, match.groups()))) if match else ""
+
+
+def check_is_least_squares(text: str) -> None:
+    if re.search(OTHER_MODEL, text):
+        raise DataError("The output is not of a fit by least squares, which is all that is worked.")
 
 
 def without_captions(text: str) -> str:

@@ -173,3 +173,35 @@ Corrected Total  49  32539"""
     file = tomllib.loads(stepsolver.draft(f"Some cars were stopped.\n{table}{QUESTIONS}"))
     assert file["given"] == {"n": 50, "ss_regression": 21185, "ss_residual": 11354}
     assert file["intro"] == "Some cars were stopped."
+
+
+def answer_from(cli, text):
+    cli.key("draft", "-", "-o", "own.toml", input=text)
+    return cli.json("assignment", "own.toml")["parts"][0]["answers"]
+
+
+# R 4.2.2 on cars, with what predict() gives at a speed of 20.
+@pytest.mark.parametrize(
+    ("formula", "rows", "wanted"),
+    [
+        ("log(dist) ~ speed", "(Intercept) 1.67612 0.19614\nspeed 0.12077 0.01206", 59.83),
+        (
+            "dist ~ speed + I(speed^2)",
+            "(Intercept) 2.47014 14.81716\nspeed 0.91329 2.03422\nI(speed^2) 0.09996 0.06597",
+            60.72,
+        ),
+    ],
+)
+def test_the_formula_of_a_call(cli, formula, rows, wanted):
+    text = f"Call:\nlm(formula = {formula}, data = cars)\n\nEstimate Std. Error\n{rows}\n"
+    answers = answer_from(cli, f"{text}(a) Predict dist when speed = 20.\n(b) Why?")
+    assert answers["prediction"] == pytest.approx(wanted, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [("glm(formula = dist", "least squares"), ("lm(formula = I(1/dist)", "cannot follow")],
+)
+def test_output_of_another_model_is_refused(call, words):
+    with pytest.raises(stepsolver.DataError, match=words):
+        stepsolver.draft(R.replace("lm(formula = dist", call) + QUESTIONS)
