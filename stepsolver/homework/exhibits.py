@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
 from stepsolver.homework.labels import labels_at
 from stepsolver.homework.tables import RULE
-from stepsolver.reading.typed import between_bars
+from stepsolver.reading.typed import PHRASES, between_bars
 
 SEPARATORS = ("\t", "|", "  +", " ")  # the first that gives every row its cells is taken
 
@@ -17,8 +17,10 @@ def with_bars(table: str) -> str:
     for separator in SEPARATORS:
         rows = [_cells(line, separator) for line in lines]
         width = max(map(len, rows), default=0)
-        if separator == "\t":  # only tabs show where a cell is empty
+        if separator == "\t":  # tabs show where a cell is empty
             rows = [row + [""] * (width - len(row)) for row in rows]
+        if separator == "  +" and any(len(row) < width for row in rows):
+            rows = _lined_up(lines)
         if width > 1 and rows[1:] and all(len(row) == width for row in rows):
             cells = ([cell.replace("|", "\\|") for cell in row] for row in rows)
             return "\n".join(f"| {' | '.join(row)} |" for row in cells)
@@ -31,6 +33,20 @@ def _cells(line: str, separator: str) -> list[str]:
     return [
         cell.strip() for cell in re.split(separator, line if separator == "\t" else line.strip())
     ]
+
+
+def _lined_up(lines: list[str]) -> list[list[str]]:
+    """Each cell under the one heading that it touches, or else no rows."""
+    headings, *_ = rows = [[*PHRASES.finditer(line)] for line in lines]
+    under = [
+        [[c[0] for c in row if c.start() < h.end() and h.start() < c.end()] for h in headings]
+        for row in rows
+    ]
+    is_clear = all(
+        [*chain(*own)] == [cell[0] for cell in row] and max(map(len, own)) == 1
+        for row, own in zip(rows, under, strict=True)
+    )
+    return [["".join(cells) for cells in own] for own in under] if is_clear else []
 
 
 def of_words(lines: Sequence[str], of_figures: Container[int]) -> Iterator[tuple[range, str]]:

@@ -65,7 +65,7 @@ def of_figures(outline: Outline, text: str) -> Problem:
         settings["categorical"] = switches
     if xs[1:] and not stated.terms:
         settings["x"] = [each.header for each in xs]
-    if coefficients.is_complete(text) and "n" in given and "ss_residual" not in given:
+    if coefficients.is_complete(text) and "n" in given and not output.anova_in(text):
         settings["prints"] = "output"
         if is_line and "r_squared" not in given and re.search(OF_THE_FIT, stated.wording):
             settings["blank"] = ["r_squared"]

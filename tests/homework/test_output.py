@@ -2,6 +2,7 @@
 
 import tomllib
 
+import calculator
 import pytest
 
 import stepsolver
@@ -205,3 +206,17 @@ def test_the_formula_of_a_call(cli, formula, rows, wanted):
 def test_output_of_another_model_is_refused(call, words):
     with pytest.raises(stepsolver.DataError, match=words):
         stepsolver.draft(R.replace("lm(formula = dist", call) + QUESTIONS)
+
+
+def test_an_analysis_of_variance_to_complete_stays_beside_the_coefficients(cli):
+    anova = """Source          DF       SS       MS       F
+Regression       1    21185        ?       ?
+Residual Error        11354        ?
+Total           49        ?"""
+    text = with_output(
+        [CONSTANT, "speed  3.932  0.416  9.46  0.000", "", anova], "Complete it.", "B"
+    )
+    cli.key("draft", "-", "-o", "own.toml", input=text.replace("Complete it", "Complete the table"))
+    paper = cli.key("assignment", "own.toml", "--worksheet")
+    assert calculator.tables(paper)[1][2] == ["Residual Error", "", "11354", "?", ""]
+    assert "15.3" not in paper and "0.65" not in paper
