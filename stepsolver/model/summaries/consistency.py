@@ -38,7 +38,7 @@ def check_figures(figures: Values, rules: list[Rule]) -> None:
             "These figures are impossible: with n=2, r can only be 1 or -1, not "
             f"{float(r.number):.6g}."
         )
-    for role in figures.keys() - {"n"}:
+    for role in sorted(figures.keys() - {"n"}):
         _check_against_the_rest(role, figures, rules)
 
 
