@@ -21,7 +21,7 @@ from stepsolver.homework.from_data import of_data
 from stepsolver.homework.from_figures import of_figures
 from stepsolver.homework.guessing import Guess, Guesser
 from stepsolver.homework.outline import Outline, outline_of
-from stepsolver.homework.output import is_output, may_be_output, without_captions
+from stepsolver.homework.output import is_output, is_read_in_part, may_be_output, without_captions
 from stepsolver.homework.problem import Problem, course_of, descriptions
 from stepsolver.homework.tables import check_is_whole, stacked
 from stepsolver.key.key import Key
@@ -105,7 +105,7 @@ def _with_its_other_tables(outline: Outline, problem: Problem, text: str) -> tup
         is_printed = (prints_the_fit and may_be_output(table)) or (
             "prints" in settings and rows_in(table)
         )
-        if table == problem.table or is_printed:
+        if table == problem.table or (is_printed and not is_read_in_part(table)):
             continue
         is_replaced = "data" in settings and not place  # it may be an excerpt of the file
         at_the_top = worded.story if not place and caption in ("", outline.title) else None

@@ -15,6 +15,7 @@ SOURCES = {
     "total": r"(?:corrected |c\.? )?total",
 }
 DF, SS = r"\bd\.?f\b|degrees of", r"\bss\b|sums? (?:of )?sq|\bsquares\b"
+LONE_TERM = r"(pr\(>f\)\s+)\S+(?= +1 .*\nresiduals )"  # R names the regression after it
 FIGURE = r"(\d[\d,]*\.?\d*|\.\d+)"
 OF_THE_FIT = {
     "n": rf"^\W*Observations\W+{FIGURE}|Number of obs\w*[ =]+{FIGURE}",
@@ -46,6 +47,11 @@ def is_output(table: str) -> bool:
     return bool(anova_in(table) or rows_in(table))
 
 
+def is_read_in_part(table: str) -> bool:
+    """An analysis of variance with a row for each term has more than the key can print."""
+    return bool(rows := anova_in(table)) and "regression" not in rows
+
+
 def may_be_output(table: str) -> bool:
     return bool(re.search(HEADS, table))
 
@@ -54,7 +60,7 @@ def anova_in(text: str) -> dict[str, dict[str, Decimal]]:
     """The degrees of freedom and the sum of squares of each row, where they are not left blank."""
     rows: dict[str, dict[str, Decimal]] = {}
     order: list[str] = []
-    for line in normal(text).lower().splitlines():
+    for line in re.sub(LONE_TERM, r"\1regression", normal(text).lower()).splitlines():
         if (df := re.search(DF, line)) and (ss := re.search(SS, line)):
             if rows:
                 break

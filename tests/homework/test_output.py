@@ -220,3 +220,20 @@ Total           49        ?"""
     paper = cli.key("assignment", "own.toml", "--worksheet")
     assert calculator.tables(paper)[1][2] == ["Residual Error", "", "11354", "?", ""]
     assert "15.3" not in paper and "0.65" not in paper
+
+
+R_ANOVA = """Analysis of Variance Table
+
+Response: dist
+          Df Sum Sq Mean Sq F value   Pr(>F)
+speed      1  21186 21185.5  89.567 1.49e-12 ***
+Residuals 48  11354   236.5
+(a) Compute R².
+(b) Why?
+"""
+
+
+def test_the_analysis_of_variance_that_r_prints(cli):
+    assert answer_from(cli, R_ANOVA)["r_squared"] == pytest.approx(0.6511, abs=1e-4)
+    two = R_ANOVA.replace("Residuals", "weight     1    530   530.0   2.241 0.14\nResiduals")
+    assert "a table that is not used" in cli("draft", "-", input=two).stderr
