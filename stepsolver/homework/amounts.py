@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from stepsolver.homework.columns import MARK, SCALES, UNITS, Column, marked, scale_in
 from stepsolver.homework.figures import DIGITS, number_of
-from stepsolver.homework.labels import NUMBERS
+from stepsolver.homework.labels import NUMBERS, count_of
 
 MONEY = r"[$£€₹]|Rs\.? ?"
 SIGNED = rf"[-+]? ?(?:{MONEY})?(?:{DIGITS})"
@@ -122,7 +122,7 @@ def amounts_in(sentence: str, cast: Cast) -> Amounts:
     for pattern in ASIDES:
         take(pattern)
     found.parts = ["".join(filter(None, m.groups())) for m in take(PART, "<part>")]
-    found.places = {"decimals" if m[2] else "figures": _count(m[1]) for m in take(PLACES, " ")}
+    found.places = {"decimals" if m[2] else "figures": count_of(m[1]) for m in take(PLACES, " ")}
     found.levels = [_level(m) for pattern in LEVELS for m in take(f"(?i){pattern}", "<level>")]
     found.rest = marked(found.rest, cast.columns)
     row = (
@@ -141,7 +141,7 @@ def amounts_in(sentence: str, cast: Cast) -> Amounts:
         rf"(?i)(?<!the )(?<!these )(?<!that )(?!one (?!{MORE}))\b({'|'.join(NUMBERS[1:])})"
         rf"(?=[- ](?:(?:{MORE}|{FEWER}) )?(?:(?:{ANY_UNIT})\b|{MARK}|{SCALE}))"
     )
-    text = re.sub(counts, lambda m: str(_count(m[1])), found.rest)
+    text = re.sub(counts, lambda m: str(count_of(m[1])), found.rest)
     found.rest = re.sub(NUMBER, lambda match: _placed(match, cast, found), text)
     if re.search(OF_A_CHANGE, found.rest) and not found.steps and not found.values[2:]:
         _as_a_step(found)
@@ -163,10 +163,6 @@ def _as_a_step(found: Amounts) -> None:
     elif len(found.values) == 1:
         found.steps, found.values = found.values, []
     found.rest += " <step>" * bool(found.steps)
-
-
-def _count(word: str) -> int:
-    return int(word) if word.isdigit() else NUMBERS.index(word.lower())
 
 
 def _signed(text: str) -> Decimal:

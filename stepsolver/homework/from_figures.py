@@ -9,6 +9,7 @@ from stepsolver import limits
 from stepsolver.errors import DataError
 from stepsolver.homework import coefficients, figures, output
 from stepsolver.homework.columns import Column, describe, marked, normal
+from stepsolver.homework.labels import NUMBERS, count_of
 from stepsolver.homework.outline import Outline
 from stepsolver.homework.problem import Problem, story_of, whole_text
 from stepsolver.homework.roles import response_among
@@ -19,6 +20,11 @@ SWITCH = (  # after a predictor's name
     r"|(?: ?= ?[^=().]{1,40}\(| ?(?:=|is|equals)(?: coded(?: as)?)? ?)1 (?:if|for|when)\b"
     r"|: 0 ?[-=] ?[^=().]{1,30}, 1 ?[-=])"
 )
+PREDICTORS = (
+    rf"(?i)\b(\d\d?|{'|'.join(NUMBERS[1:])}) (?:predictors?|regressors?|(?:independent"
+    r"|explanatory|predictor) variables?)\b|\bk ?= ?(\d\d?)\b"
+)
+MULTIPLE = r"(?i)multiple (?:linear )?regression"
 SIZE = r"\bn ?= ?(\d[\d,]*\d)\b|there (?:are|were) (\d[\d,]*\d) observations"
 OTHER_SAMPLE = (
     r"(?i)(?:second|new|another|larger|smaller) (?:\w+ )?sample|instead|had been|\bif n\b"
@@ -88,7 +94,15 @@ class _Stated:
         self.terms = {} if self.lines else printed or terms
         self.tabled, self.moments = figures.tabulated(text)
         numbered = len({*re.findall(r"(?<!Σ)(?<!Σ )\b[xX]([1-9])\b", self.story)})
-        self.x_count = int(output.anova_in(text).get("regression", {}).get("df", numbered or 1))
+        self.x_count = int(
+            output.anova_in(text).get("regression", {}).get("df")
+            or _predictors_counted(self.story)
+            or max(numbered, 1)
+        )
+        if self.x_count == 1 and not self.terms and re.search(MULTIPLE, self.story):
+            raise DataError(
+                'The text does not count its predictors. Add, say, "with 3 predictors".'
+            )
 
     def headers(self) -> list[str]:
         """Of the variables, with the likeliest y last."""
@@ -143,6 +157,11 @@ class _Stated:
         given = figures.of_terms(self.terms, is_line) if self.terms else {}
         errors = figures.errors_named(self.wording, [*given.get("coef", ())])
         return given | {"se": errors} if errors and not {"se", "t"} & given.keys() else given
+
+
+def _predictors_counted(story: str) -> int:
+    match = re.search(PREDICTORS, story)
+    return count_of(match[1] or match[2]) if match else 0
 
 
 def _story_with_figures(outline: Outline) -> str:

@@ -82,3 +82,8 @@ def without_marks(line: str) -> tuple[str, Decimal | None, bool]:
     words = before if is_last and re.search(r"[.?]$|^$", before) else f"{before} {after}".strip()
     words = re.sub(r" \.$", ".", words).lstrip(".: ")
     return words, Decimal(next(filter(None, match.groups()))), is_last
+
+
+def count_of(word: str) -> int:
+    """In figures, or as one of `NUMBERS`."""
+    return NUMBERS.index(word.lower()) if word.isalpha() else int(word.replace(",", ""))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from stepsolver.homework.columns import MARK, PREPOSITIONS, Column
-from stepsolver.homework.labels import NUMBERS
+from stepsolver.homework.labels import NUMBERS, count_of
 
 GAP = r"(?:(?!(?:for|with|at|if|when|from|using|by)\b)[\w'’$%°-]+ ){0,4}?"
 AFTER = r"(?: ?\([^()]{1,30}\))?,?(?: (?!you\b)[\w'’-]+){0,4}?"
@@ -64,8 +64,4 @@ def counted(story: str) -> list[tuple[int, str]]:
     before = rf"(?: of (?:the|his|her|its|their))?(?: (?!(?:{PREPOSITIONS}|and)\b)[\w-]+){{0,4}}?"
     plural = r"([a-z-]{2,}[^\Wsui]s|people|children|men|women|mice|fish|sheep|bus(?:es)?|days)"
     found = re.findall(rf"(?i){number}{before} (?!(?:{VERBS})\b){plural}\b", story)
-    return [(_count(n), noun) for n, noun in found]
-
-
-def _count(word: str) -> int:
-    return NUMBERS.index(word.lower()) if word.isalpha() else int(word.replace(",", ""))
+    return [(count_of(n), noun) for n, noun in found]

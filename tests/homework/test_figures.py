@@ -1,0 +1,25 @@
+"""Summary figures in a story: each is read as the text means it, or the text is refused."""
+
+import tomllib
+
+import pytest
+
+import stepsolver
+
+
+def drafted(story, question="Say something."):
+    return tomllib.loads(stepsolver.draft(f"{story}\n\n(a) {question}\n(b) Say more."))
+
+
+@pytest.mark.parametrize(
+    "words", ["with 4 predictors", "on four independent variables", "with k = 4"]
+)
+def test_the_number_of_predictors(cli, words):
+    story = f"A regression {words} and n = 35 has SST = 550 and SSE = 150."
+    cli.key("draft", "-", "-o", "own.toml", input=f"{story}\n(a) Find the F statistic.\n(b) Why?")
+    assert cli.json("assignment", "own.toml")["parts"][0]["answers"]["f"] == (400 / 4) / (150 / 30)
+
+
+def test_a_multiple_regression_is_never_taken_for_a_line():
+    with pytest.raises(stepsolver.DataError, match="does not count its predictors"):
+        drafted("A multiple regression has n = 35, SST = 550 and SSE = 150.")
