@@ -51,10 +51,8 @@ LEFT = (
 )
 PRINTED = rf"{LEFT} ?= ?({NUMBER})((?: ?{TERM})++)(?![\w(]| ?[-+*] ?[\d.]| ?\* ?\w)"
 TURNED = rf"{LEFT} ?= ?({NUMBER}) ?\*? ?([A-Za-z]\w*) ?([-+] ?(?:{DIGITS}))(?![\w(])"
-RATIOS = (  # in brackets, where standard errors would be
-    r"\bt ?[=:] ?\(|\bt[- ](?:stat|ratio|value)\w* (?:\w+ ){0,4}(?:parenthes|bracket)"
-    r"|(?:parenthes|bracket)\w+ (?:\w+ ){0,6}t[- ](?:stat|ratio|value)"
-)
+BENEATH = {"p": r"p[- ]?values?", "t": r"t[- ](?:stat|ratio|value)\w*"}  # in place of errors
+BRACKETS = r"(?:parenthes|bracket)\w+"
 SIDE = r"(?:[-+]? ?[\d.]*[xyXY]\b|[-+]? ?\d[\d.]*\b)(?: ?[-+] ?(?:[\d.]*[xyXY]\b|\d[\d.]*\b)){0,2}"
 
 
@@ -75,8 +73,7 @@ def printed_equation(story: str) -> tuple[str, Terms]:
             name = _term_called("".join(names), bool(row))
             is_a_square = name.endswith("2") and name[:-1] in terms
             terms[f"{name[:-1]}^2" if is_a_square else name] = {"coef": number_of(sign + size)}
-        if row:
-            beneath = "t" if "-" in row[0] or re.search(RATIOS, story) else "se"
+        if row and (beneath := _kind_of(row, story)) != "p":
             figures = map(number_of, re.findall(NUMBER, row[0]))
             for own, figure in zip(terms.values(), figures, strict=False):
                 # Some authors print t without its sign.
@@ -92,6 +89,20 @@ def printed_equation(story: str) -> tuple[str, Terms]:
     words = [word for word in y.split() if word.lower() not in ("is", "line", "equation", "model")]
     is_phrase = re.match(r"(?i)predicted|estimated", match[0]) and words[-1:] != ["ŷ"]
     return (" ".join(words) if is_phrase else words[-1].replace("ŷ", "y")), terms
+
+
+def _kind_of(row: re.Match[str], story: str) -> str:
+    """Of the figures in brackets: se, t or p, by their label or else by the story."""
+    if label := re.search(
+        r"(?i)\b(s\.?e|t|p)\b(?:[- ]\w+)?\.? ?[=:] ?$", row.string[: row.start()]
+    ):
+        return label[1].lower().replace(".", "")
+    for kind, words in BENEATH.items():
+        if re.search(
+            rf"(?i)\b{words} (?:\w+ ){{0,4}}{BRACKETS}|{BRACKETS} (?:\w+ ){{0,6}}{words}", story
+        ):
+            return kind
+    return "t" if "-" in row[0] else "se"
 
 
 def _term_called(text: str, has_errors: bool) -> str:

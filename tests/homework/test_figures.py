@@ -23,3 +23,16 @@ def test_the_number_of_predictors(cli, words):
 def test_a_multiple_regression_is_never_taken_for_a_line():
     with pytest.raises(stepsolver.DataError, match="does not count its predictors"):
         drafted("A multiple regression has n = 35, SST = 550 and SSE = 150.")
+
+
+@pytest.mark.parametrize(
+    ("beneath", "wanted"),
+    [
+        ("se = (6.41) (0.036)\nt = (3.81) (14.24)", {"se_intercept": 6.41, "se_slope": 0.036}),
+        ("(0.005) (0.001)\nThe p-values are shown in parentheses.", {}),
+        ("p = (0.005) (0.001)", {}),
+    ],
+)
+def test_the_first_row_beneath_an_equation(beneath, wanted):
+    given = drafted(f"With n = 10,\nY = 24.45 + 0.509 X\n{beneath}")["given"]
+    assert given == {"n": 10, "intercept": 24.45, "slope": 0.509, **wanted}
