@@ -29,14 +29,15 @@ NAMED = {
     "sxy": r"\bS{1,2}(?:XY|YX)|\bSP|Σ ?\(X ?- ?X\u0304\) ?\(Y ?- ?Y\u0304\)",
     "ss_residual": rf"(?i:(?:error|residual) {SQUARES}|\bSS ?\(?(?:err|res)\w*\)?)|\bSSE",
     "ss_regression": rf"(?i:(?:regression|explained) {SQUARES}|\bSS ?\(?reg\w*\)?)",
-    "mean_x": rf"X\u0304|\bMX|(?:{MEAN}) (?:of )?X",
-    "mean_y": rf"Y\u0304|\bMY|(?:{MEAN}) (?:of )?Y",
+    "mean_x": rf"(?<!-)(?<!- )X\u0304|\bMX|(?:{MEAN}) (?:of )?X",
+    "mean_y": rf"(?<!-)(?<!- )Y\u0304|\bMY|(?:{MEAN}) (?:of )?Y",
     "sx": rf"\b(?:s|σ|SD) ?X|(?:{SPREAD}) of X",
     "sy": rf"\b(?:s|σ|SD) ?Y|(?:{SPREAD}) of Y",
     "r": r"\br|(?i:correlation(?: coefficient)?(?: between [^.=]{1,60}?)?)",
     "r_squared": r"(?i:(?<!adj )(?<!adjusted )\br ?-?(?:2|sq(?:uared?)?)|determination)",
     "residual_sd": (
-        r"\b[sS]e?|\bSER|(?i:residual standard error|standard error of (?:the )?estimate)"
+        r"\b[sS]e?|\bSER|(?i:residual standard error|standard error of (?:the )?estimate"
+        r"|standard deviation of (?:the )?residuals|residual standard deviation)"
     ),
     "slope": r"\bbYX|\b(?i:slope|gradient)(?: of (?:the )?(?:[\w-]+ ){0,3}line)?",
     "intercept": r"(?i:intercept)",
@@ -165,6 +166,7 @@ def names_in(story: str) -> tuple[str, str] | None:
 def named_figures(story: str, x: Column, y: Column) -> dict[str, Decimal]:
     """Each figure that the story states once, or always the same."""
     story = re.sub(r"(?<=\bn = \d), (?=\d{3}\b)", ",", story)  # as a PDF spaces thousands
+    story = re.sub(r"(?<=of squares),? (?:is )?SS[ER](?= ?=)", "", story)  # books swap the two
     letters = {"X": x.letter or "x", "Y": y.letter or "y"}
     found: dict[str, set[Decimal]] = {}
     for key, name in NAMED.items():
@@ -196,9 +198,11 @@ def errors_named(story: str, terms: Sequence[str]) -> dict[str, Decimal]:
 def _described(story: str, x: Column, y: Column) -> Iterator[tuple[str, Decimal]]:
     """A mean, a deviation or a range belongs to the variable that was last mentioned."""
     told, whose = marked(story, [x, y]), {x.mark: "x", y.mark: "y"}
-    between = rf"(?:(?!{SPREAD}|{MEAN}| from \d)[^.\d=|]){{0,80}}?"
+    between = rf"(?:(?!{SPREAD}|{MEAN}| from \d|residual|square[ds]? err)[^.\d=|]){{0,80}}?"
     for key, words in (("mean_{}", MEAN), ("s{}", SPREAD), ("sum_{}", r"(?i:total|sum)(?!\()")):
-        for match in re.finditer(rf"\b(?:{words})\b{between}(?:{IS}| [$£€₹]?)({NUMBER})", told):
+        for match in re.finditer(
+            rf"(?<!residual )\b(?:{words})\b{between}(?:{IS}| [$£€₹]?)({NUMBER})", told
+        ):
             if marks := re.findall(MARK, told[max(0, match.start() - 150) : match.end()]):
                 yield key.format(whose[marks[-1]]), number_of(match[1])
                 column, unit = x if marks[-1] == x.mark else y, told[match.end() :].split()[:1]

@@ -36,3 +36,21 @@ def test_a_multiple_regression_is_never_taken_for_a_line():
 def test_the_first_row_beneath_an_equation(beneath, wanted):
     given = drafted(f"With n = 10,\nY = 24.45 + 0.509 X\n{beneath}")["given"]
     assert given == {"n": 10, "intercept": 24.45, "slope": 0.509, **wanted}
+
+
+@pytest.mark.parametrize(
+    ("story", "wanted"),
+    [
+        ("For x and y, Σ(x − x̄)² = 40 and Σ(x − x̄)(y − ȳ) = 48.", {"sxx": 40, "sxy": 48}),
+        (
+            "The line is weight = 3 + 2(height). The standard deviation of the residuals is 11.2.",
+            {"intercept": 3, "slope": 2, "residual_sd": 11.2},
+        ),
+        (
+            "The residual sum of squares is SSR = 180, the explained sum of squares is SSE = 420.",
+            {"ss_residual": 180, "ss_regression": 420},
+        ),
+    ],
+)
+def test_each_figure_has_one_name(story, wanted):
+    assert drafted(story)["given"] == wanted
