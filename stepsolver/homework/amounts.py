@@ -6,7 +6,7 @@ from decimal import Decimal
 from msgspec import Struct
 
 from stepsolver.homework.columns import MARK, SCALES, UNITS, Column, marked, scale_in
-from stepsolver.homework.figures import DIGITS, number_of
+from stepsolver.homework.figures import DIGITS, number_of, with_thousands_joined
 from stepsolver.homework.labels import NUMBERS, count_of
 
 MONEY = r"[$£€₹]|Rs\.? ?"
@@ -118,7 +118,9 @@ def amounts_in(sentence: str, cast: Cast) -> Amounts:
             found.rest = re.sub(pattern, tag or _without_figures, found.rest)
         return matches
 
-    found.rest = re.sub(r"(?i)(?<=from |than |l to |d is )zero\b", "0", sentence)
+    found.rest = re.sub(
+        r"(?i)(?<=from |than |l to |d is )zero\b", "0", with_thousands_joined(sentence)
+    )
     for pattern in ASIDES:
         take(pattern)
     found.parts = ["".join(filter(None, m.groups())) for m in take(PART, "<part>")]

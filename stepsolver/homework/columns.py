@@ -112,6 +112,7 @@ def normal(text: str) -> str:
     text = re.sub(r"\\(?:bar|overline) ?\{?(\w)\}?|\b([xyXY])[- ]?bar\b", "\\1\\2\u0304", text)
     for name, sign in {"alpha": "α", "beta": "β", "rho": "ρ", "sigma": "σ", "sum": "Σ"}.items():
         text = re.sub(rf"\\{name}" if name == "sum" else rf"\\?\b{name}(?![a-z])", sign, text)
+    text = re.sub(r"(?:(?<![\d.])(\d{1,9}) ?)?([¼½¾])", _as_a_decimal, text)
     text = unicodedata.normalize("NFKC", text.replace("º", "°").replace("ß", "β"))
     text = text.replace("ȳ", "y\u0304").replace("Ȳ", "Y\u0304")
     text = re.sub("(?<=[βb])\u0302", "", text)
@@ -121,6 +122,10 @@ def normal(text: str) -> str:
     text = re.sub(r"(?<=[A-Z]{3})i\b", "", text)  # as in WAGEi
     text = text.translate(str.maketrans("−–‐‑’‘“”∑·×", "----''\"\"Σ**"))
     return re.sub(rf"{MARK}|[{{}}¶]|\\[()]|(?<=[A-Za-zβ])_(?=\w{{1,2}}\b)|\^", "", text)
+
+
+def _as_a_decimal(mixed: re.Match[str]) -> str:
+    return str(int(mixed[1] or 0) + unicodedata.numeric(mixed[2]))
 
 
 def describe(columns: Sequence[Column], story: str, cases: str) -> None:

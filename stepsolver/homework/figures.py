@@ -10,6 +10,8 @@ from stepsolver.homework.roles import counted
 
 DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,5}(?!\d)|\d{1,20})(?:\.\d{1,20})?|\.\d{1,20}"
 NUMBER = rf"-? ?(?:{DIGITS})"
+# A PDF may space them after a comma too. A longer run of figures is a list.
+SPACED_THOUSANDS = r"(?<![\w.,])(?<!\d )(?:\d{1,3}|\d\d? \d{3}|(?<=n = )\d,) \d{3}(?![ ,]?\d)"
 IS = r" ?(?:=|≈|:|is|was|of|are|to be) ?(?:about )?[$£€₹]?"
 MOST_BETWEEN = 100  # characters, from an equation to the end of its standard errors
 NO_CASES = "predictors|variables|questions|levels|factors|terms|coefficients|parts|places"
@@ -62,6 +64,10 @@ Terms = dict[str, dict[str, Decimal]]  # any of coef, se and t for each, after t
 
 def number_of(text: str) -> Decimal:
     return Decimal(re.sub("[ ,]", "", text))
+
+
+def with_thousands_joined(prose: str) -> str:
+    return re.sub(SPACED_THOUSANDS, lambda number: re.sub("[ ,]", "", number[0]), prose)
 
 
 def printed_equation(story: str) -> tuple[str, Terms]:
@@ -165,7 +171,7 @@ def names_in(story: str) -> tuple[str, str] | None:
 
 def named_figures(story: str, x: Column, y: Column) -> dict[str, Decimal]:
     """Each figure that the story states once, or always the same."""
-    story = re.sub(r"(?<=\bn = \d), (?=\d{3}\b)", ",", story)  # as a PDF spaces thousands
+    story = with_thousands_joined(story)
     story = re.sub(r"(?<=of squares),? (?:is )?SS[ER](?= ?=)", "", story)  # books swap the two
     letters = {"X": x.letter or "x", "Y": y.letter or "y"}
     found: dict[str, set[Decimal]] = {}

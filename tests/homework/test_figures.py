@@ -54,3 +54,14 @@ def test_the_first_row_beneath_an_equation(beneath, wanted):
 )
 def test_each_figure_has_one_name(story, wanted):
     assert drafted(story)["given"] == wanted
+
+
+def test_spaces_may_part_thousands():
+    given = drafted("Here n = 8, Σx = 40, Σy = 1 240, Σx² = 240 and Σy² = 1 195 400.")["given"]
+    assert (given["sum_y"], given["sum_yy"]) == (1240, 1195400)
+
+
+@pytest.mark.parametrize(("typed", "read"), [("45 000", 45000), ("2½", 2.5), ("¾", 0.75)])
+def test_a_value_as_it_is_typed(typed, read):
+    part = drafted("The line is y = 3 + 2x.", f"Predict y when x = {typed}.")["part"][0]
+    assert part["ask"] == f"predict {read}"
