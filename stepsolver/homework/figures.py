@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
+from stepsolver.errors import DataError
 from stepsolver.homework.columns import MARK, Column, is_a_unit, marked, normal
 from stepsolver.homework.roles import counted
 
@@ -16,6 +17,7 @@ IS = r" ?(?:=|≈|:|is|was|of|are|to be) ?(?:about )?[$£€₹]?"
 MOST_BETWEEN = 100  # characters, from an equation to the end of its standard errors
 NO_CASES = "predictors|variables|questions|levels|factors|terms|coefficients|parts|places"
 EXCERPT = r"(?i)\b(?:below are|here are|first|last) \w+ \w+"  # which counts only the rows shown
+MULTIPLE = r"(thousand|million|billion)\b"
 MEAN, SPREAD = r"(?i:means?|averages?)|M", r"(?i:standard deviations?|s\.?d\.?|std\.? dev\.?)"
 SQUARES = r"sum of squares(?: \(\w+\))?"
 # X and Y stand for the variables' letters.
@@ -184,7 +186,21 @@ def named_figures(story: str, x: Column, y: Column) -> dict[str, Decimal]:
         found.pop("ss_residual", None)  # there SSE may be the explained sum
     for key, value in _described(story, x, y):
         found.setdefault(key, {value})
-    return {key: values.pop() for key, values in found.items() if len(values) == 1}
+    given = {key: values.pop() for key, values in found.items() if len(values) == 1}
+    for own in "xy":
+        if (mean := given.get(f"mean_{own}")) and (spread := given.get(f"s{own}")):
+            _check_alike(mean, spread, story)
+    return given
+
+
+def _check_alike(mean: Decimal, spread: Decimal, story: str) -> None:
+    said = (re.search(rf"\b{re.escape(str(each))} {MULTIPLE}", story) for each in (mean, spread))
+    first, second = (match[1] if match else "" for match in said)
+    if first and first != second:
+        raise DataError(
+            f"The mean {mean} is in {first}s, and its standard deviation {spread} may not be. "
+            "Write both in the same way."
+        )
 
 
 def errors_named(story: str, terms: Sequence[str]) -> dict[str, Decimal]:

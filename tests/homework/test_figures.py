@@ -65,3 +65,11 @@ def test_spaces_may_part_thousands():
 def test_a_value_as_it_is_typed(typed, read):
     part = drafted("The line is y = 3 + 2x.", f"Predict y when x = {typed}.")["part"][0]
     assert part["ask"] == f"predict {read}"
+
+
+@pytest.mark.parametrize("spread", ["300 thousand", "300,000"])
+def test_a_mean_and_its_deviation_count_in_one_unit(spread):
+    story = "Here x̄ = 18, sx = 4, r = 0.7, ȳ = 1.2 million and sy = {}."
+    assert drafted(story.format("0.3 million"))["given"]["sy"] == 0.3
+    with pytest.raises(stepsolver.DataError, match="is in millions"):
+        drafted(story.format(spread))
