@@ -162,7 +162,7 @@ def _find_its_name(column: Column, story: str) -> None:
     if match := re.search(after, story):
         name = _phrase_at_the_end(story[max(0, match.start() - 90) : match.start()])
         units = [(match[1] or "").strip()]
-    elif match := re.search(defined, story):
+    elif (match := re.search(defined, story)) and not re.match(r"\S+ ?=", story[match.start(1) :]):
         name, units = re.split(NEXT_DEFINITION, match[1])[0], []
     else:
         counted = re.search(rf"\b{own} (\w+)", story)
@@ -173,7 +173,9 @@ def _find_its_name(column: Column, story: str) -> None:
     ):
         name, column.unit = last[1], column.unit or last[3]
     column.unit = column.unit or next(filter(is_a_unit, units), "")
-    name = re.split(r"\b(?:between|relating to) (?!.* and )", name)[-1]
+    name = re.split(r"\b(?:between|relating to) (?!.* and )|\b(?:regression|line) of |^on ", name)[
+        -1
+    ]
     name = re.split(r" for (?:an?|each) ", name)[0].strip()
     is_a_name = len(name.split()) <= MOST_WORDS and not re.search(NO_NAME, name)
     column.called = name if is_a_name and not is_a_unit(name) else ""
@@ -190,8 +192,9 @@ def _phrase_at_the_end(text: str) -> str:
 
 
 def is_a_unit(text: str) -> bool:
-    word = "|".join([*UNITS, *SCALES, LINKS])
-    is_made_of_units = re.fullmatch(rf"(?i)(?:(?:{word})[ /]?){{1,4}}", text)
+    word = "|".join([*(f"(?:{unit})s?" for unit in UNITS), *SCALES, LINKS])
+    apart = r"[ /]|(?<![a-z])|(?![a-z])"  # or else "was" is watts, a and seconds
+    is_made_of_units = re.fullmatch(rf"(?i)(?:(?:{word})(?:{apart})){{1,4}}", text)
     return bool(is_made_of_units) and not re.fullmatch(LINKS, text)
 
 

@@ -73,3 +73,21 @@ def test_a_mean_and_its_deviation_count_in_one_unit(spread):
     assert drafted(story.format("0.3 million"))["given"]["sy"] == 0.3
     with pytest.raises(stepsolver.DataError, match="is in millions"):
         drafted(story.format(spread))
+
+
+@pytest.mark.parametrize(
+    ("story", "wanted"),
+    [
+        ("The regression of rent on area is rent = 210 + 12.5 area.", {}),
+        (
+            "The regression of revenue y (in dollars) on visitors x (in hundreds) is ŷ = 12 + 3x.",
+            {
+                "x": {"called": "visitors", "unit": "hundreds"},
+                "y": {"called": "revenue", "unit": "dollars"},
+            },
+        ),
+        ("The line is price = 21 - 2 age. The mean age was 6.2 and the mean price was 8.6.", {}),
+    ],
+)
+def test_the_names_and_units_of_a_stated_line(story, wanted):
+    assert drafted(story).get("variables", {}) == wanted
