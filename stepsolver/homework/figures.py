@@ -187,7 +187,11 @@ def named_figures(story: str, x: Column, y: Column) -> dict[str, Decimal]:
     for key, value in _described(story, x, y):
         found.setdefault(key, {value})
     given = {key: values.pop() for key, values in found.items() if len(values) == 1}
-    for own in "xy":
+    for own, column in (("x", x), ("y", y)):
+        for key in given.keys() & {f"mean_{own}", f"s{own}"}:
+            is_money = re.search(rf"[$£€₹]{given[key]:,}(?![.,]?\d| {MULTIPLE})", story)
+            if is_money and given[key] >= 10**column.power:
+                given[key] = given[key].scaleb(-column.power)
         if (mean := given.get(f"mean_{own}")) and (spread := given.get(f"s{own}")):
             _check_alike(mean, spread, story)
     return given

@@ -91,3 +91,11 @@ def test_a_mean_and_its_deviation_count_in_one_unit(spread):
 )
 def test_the_names_and_units_of_a_stated_line(story, wanted):
     assert drafted(story).get("variables", {}) == wanted
+
+
+def test_money_in_full_where_the_variable_counts_in_thousands():
+    story = (
+        "A dealer uses the regression of price (in thousands of dollars) on age. The mean price is "
+        "$14,300 with a standard deviation of $4,800. The correlation is -0.8."
+    )
+    assert drafted(story)["given"] == {"r": -0.8, "mean_y": 14.3, "sy": 4.8}
