@@ -204,7 +204,7 @@ def _placed(match: re.Match[str], cast: Cast, found: Amounts) -> str:
         value = _scaled(value, power, [owner] if owner else cast.columns)
     direction = _direction(before, after)
     if owner:
-        value = _as_tabulated(value, owner, is_scaled=bool(power), is_step=bool(direction))
+        value = as_tabulated(value, owner, is_scaled=bool(power), is_step=bool(direction))
     if direction:
         found.steps.append((owner, -value if direction < 0 else value))
         return " <step>"
@@ -251,11 +251,15 @@ def _direction(before: str, after: str) -> int:
     return -1 if change[2] else 1
 
 
-def _as_tabulated(value: Decimal, owner: Column, is_scaled: bool, is_step: bool) -> Decimal:
+def as_tabulated(
+    value: Decimal, owner: Column, is_scaled: bool = False, is_step: bool = False
+) -> Decimal:
     """$25,000 is 25, in a column that counts in thousands."""
     if owner.power:
         plain = value.scaleb(-owner.power)
-        is_in_full = plain >= 1 if is_step else owner.distance(plain) < owner.distance(value)
+        is_in_full = owner.distance(plain) < owner.distance(value)
+        if is_step:  # or else it would be wider than all of the data
+            is_in_full = plain >= 1 or bool(owner.span and value > 2 * owner.span[1])
         if is_scaled or is_in_full or (owner.span is None and plain >= 1):
             value = plain
     if not is_step and owner.distance(value) > FAR and not owner.distance(value / 1000):
@@ -302,7 +306,7 @@ def _owner(before: str, money: str, after: str, cast: Cast) -> Column | None:
     named = (
         re.match(rf"(?i){unit} (?:in|on|of) {whose}", after)
         or re.match(rf"(?i){unit}[- ](?:(?:{MORE}|{FEWER}) )?({MARK})", after)
-        or re.search(rf"(?i)({MARK})\)?{LINK}(?: by)?$", before)
+        or re.search(rf"(?i)(?<!what )({MARK})\)?{LINK}(?: by)?$", before)
         or re.match(rf"(?i){unit}(?: \w+)? (?:in|on|of|for) {whose}", after)
     )
     return by_mark[named[1]] if named else None

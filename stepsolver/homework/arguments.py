@@ -9,6 +9,7 @@ from math import prod
 from stepsolver.asks.cues import compiled
 from stepsolver.asks.vocabulary import Concept, is_of_something_else
 from stepsolver.errors import StepsolverError
+from stepsolver.homework.amounts import as_tabulated
 from stepsolver.homework.columns import MARK, Column
 from stepsolver.homework.request import Point, Request, concepts_of, numbered_in, plain_words
 from stepsolver.problem.dataset import Item
@@ -193,6 +194,8 @@ def step(request: Request, sheet: Sheet) -> list[str]:
         raise Unsure
     if "intercept" in request.concepts and "slope" not in request.concepts:
         return []
+    x, *others = request.problem.xs
+    steps = [(own, by if own or others else as_tabulated(by, x, is_step=True)) for own, by in steps]
     sizes = [figure(size) for owner, size in steps if owner is not request.problem.y and size != 1]
     if sizes and any(x.term.startswith("ln(") for x in _variables(request) or request.problem.xs):
         return [f"{size}%" for size in sizes if re.search(f"{size} ?(%|per ?cent)", request.words)]

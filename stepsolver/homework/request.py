@@ -10,7 +10,7 @@ from msgspec import Struct
 from stepsolver.asks.catalog import every_form
 from stepsolver.asks.cues import ASKING, LEAD, VERBS, expanded, is_request
 from stepsolver.asks.vocabulary import OWN_RANK, Concept, concepts_in
-from stepsolver.homework.amounts import Amounts, amounts_in
+from stepsolver.homework.amounts import Amounts, amounts_in, as_tabulated
 from stepsolver.homework.columns import MARK, Column, normal
 from stepsolver.homework.problem import Problem
 
@@ -262,7 +262,7 @@ def _find_values(request: Request) -> None:
             is_second = problem.y.span is None and problem.xs[0] in dict(scope.values)
             likely = _likely_owner(value, problem, wanted[1] if wanted else "")
             if whose := owner or (problem.y if is_second else likely):
-                own.setdefault(whose, []).append(value)
+                own.setdefault(whose, []).append(value if owner else as_tabulated(value, whose))
         if scope is request.said or not values or problem.xs[1:] or "residual" in request.concepts:
             values = own | values
         if scope.is_odd and not values:

@@ -1,0 +1,23 @@
+"""Parts that turn to other values, rows or figures. The expected asks are model-labelled."""
+
+import pytest
+from test_guessing import asks
+
+SHOP = "The regression of revenue y (in dollars) on visitors x (in hundreds) is ŷ = 12 + 3.5x."
+SHOWS = "The line ŷ = 102 - 3x relates the price x (in dollars) to the number sold y (in hundreds)."
+ADVERTS = "We predict sales.\nAdverts ($1000s)\tSales\n2\t41\n3.5\t52\n1.5\t35\n4\t60\n5.5\t68\n"
+
+
+@pytest.mark.parametrize(
+    ("story", "wording", "wanted"),
+    [
+        (SHOP, "Predict the revenue when there are 800 visitors.", "predict 8"),
+        (SHOP, "By how much does revenue rise with 200 more visitors?", "interpret slope per 2"),
+        (SHOWS, "At a price of $10, 7,000 were sold. Find the residual.", "residual 70 at 10"),
+        (SHOWS, "At what price would 5000 tickets be sold?", "solve 50"),
+        (ADVERTS, "How much do sales rise for each extra $500?", "interpret slope per 0.5"),
+        (ADVERTS, "How much do sales rise for each extra 2 units?", "interpret slope per 2"),
+    ],
+)
+def test_a_variable_that_counts_in_hundreds_or_thousands(story, wording, wanted):
+    assert asks(story, "Why?", wording) == wanted
