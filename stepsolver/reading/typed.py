@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 
+from stepsolver.errors import DataError
 from stepsolver.reading.numbers import is_number
 
 RULE = r"(?=.*[-=─])[-=─+:|\s]+|```\w*\s*"
@@ -23,6 +24,7 @@ def split_markdown(line: str) -> list[str]:
 
 WORDS = re.compile(r'"[^"]*"|\S+')
 PHRASES = re.compile(r"\S+(?: \S+)*")  # set apart by two or more spaces
+THOUSANDS = r"(?<![\w.,])[1-9]\d{0,2} 000\b"  # no cell is written 000
 NEIGHBOURS = r"\d [-−]?\d"  # two numbers with a single space between
 
 
@@ -47,6 +49,11 @@ class SpaceSplitter:
             close and is_numbered and close[0][1] == " " and rows[0].strip().startswith(close[0])
         )
         self.aligned = phrases > 1 and (phrases >= runs or are_grouped)
+        if not self.aligned and (number := re.search(THOUSANDS, "".join(rows))):
+            raise DataError(
+                f"Spaces part the cells, and seem to part thousands too, as in {number[0]}. Write "
+                "the numbers with no spaces, or part the cells with tabs."
+            )
         # Labels of several words make rows of uneven length; one-word labels never do.
         self.joins_words = _is_uneven(rows, runs) or runs > 2 * len(rows)  # or it lies sideways
         self.width = phrases if self.aligned else runs if self.joins_words else words

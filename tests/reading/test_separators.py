@@ -88,3 +88,15 @@ def test_a_label_with_figures_in_it_may_have_gaps_beside_it():
 def test_a_fact_above_a_header_of_years_is_not_a_row():
     data = "Last updated,2026-01-25\n\nPlace,Code,2000,2020\n" + lines("{s} land,{s},{x},{y}")
     assert_clean(read(data, x=("2000",), y="2020"))
+
+
+def test_spaces_cannot_part_both_cells_and_thousands():
+    rows = [["km", "12 000", "25 000", "38 000"], ["Price", "21 500", "19 000", "16 800"]]
+    with pytest.raises(DataError, match="as in 12 000"):
+        read("".join(" ".join(row) + "\n" for row in rows))
+    for gap in ("\t", "   "):
+        assert values(read("".join(gap.join(row) + "\n" for row in rows)).y) == [
+            21500,
+            19000,
+            16800,
+        ]
