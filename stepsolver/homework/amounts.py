@@ -61,6 +61,7 @@ ASIDES = (
     rf"\d'\d+\"|(?:Σ ?\w+|\bS[a-zS]\w{{1,2}}) ?= ?{SIGNED}",
     r"(?i)\b(?:equations?|tables?|figures?|problems?|exercises?|models?|examples?) ?\(?(?:[A-Z]\.)?"
     r"\d+\.\d+\)?(?:(?:,| and) \(?\d+\.\d+\)?)*",
+    r"(?<=years since )\d{4}|(?<=years after )\d{4}|\d{4}(?= as (?:the )?origin)",
     r"\b[bβ] ?\(\d\)|(?i:\bsize (?:of )?\d+\b(?![.,]\d)(?= to\b| from|[,.]| is| was))",
     rf"\b(?:[Ft]|χ2?)(?:crit\w*)? ?\([\d., ;]+\)(?: ?= ?{SIGNED})?",
     rf"= ?{SIGNED} ?(?:[(*] ?[\d.]+\)?)? ?[-+] ?[\d.]+ ?(?:[(*] ?[\d.]+\)?)? ?[=≈] ?{SIGNED}",
@@ -75,6 +76,7 @@ MORE, FEWER = (
     r"more|extra|additional|f[au]rther|older|longer|higher|larger|heavier|increase|rise",
     r"fewer|less|younger|shorter|lower|decrease|reduction|drop|fall",
 )
+SINCE = rf" (?:years?|{MARK}) (?:since|after)\b"
 FAR = 100  # widths of a column's range
 ORDINALS = re.findall(r"\w+", "first second third fourth fifth sixth seventh eighth ninth tenth")
 COUNTED = r"(?i) (?:\w+ )?(?:reason|thing|way|sentence|example|variable|factor|standard dev|word)"
@@ -190,6 +192,10 @@ def _placed(match: re.Match[str], cast: Cast, found: Amounts) -> str:
     if _is_no_amount(before, after, cast.cases):
         return " <n>"
     owner = _owner(before, money, after, cast)
+    is_bare = not (money or power or "," in match["digits"])
+    if is_bare and (timed := _as_a_time(value, before, after, cast.columns)):
+        found.values.append(timed)
+        return " <n>"
     if power and not owner:
         owner = next((column for column in cast.columns if column.power == power), None)
     written = re.match(rf"(?i)[- ]?(?:{ANY_UNIT})(?![a-z/])", after)
@@ -211,6 +217,19 @@ def _placed(match: re.Match[str], cast: Cast, found: Amounts) -> str:
     if not re.match(COUNTED, after):
         found.values.append((owner, value))
     return " <n>"
+
+
+def _as_a_time(
+    value: Decimal, before: str, after: str, columns: list[Column]
+) -> tuple[Column, Decimal] | None:
+    """A year or a count of years from the origin, in whichever form the column holds."""
+    for x in (column for column in columns if column.origin):
+        if x.is_a_year(value) and re.search(r"(?i)\b(?:in|for|by|years?|of|and)$", before):
+            return x, value if x.coding else value - x.origin
+        is_counted = re.search(rf"(?:\b[xt]|{x.mark}) ?=$", before) or re.match(SINCE, after)
+        if x.coding and is_counted and not x.is_a_year(value):
+            return x, value + x.origin
+    return None
 
 
 def _is_no_amount(before: str, after: str, cases: str) -> bool:

@@ -56,6 +56,7 @@ NO_NAME = (
     rf"[\d(]|^(?:{PREPOSITIONS}|along|measured|recorded)\b|\b(?:{PREPOSITIONS}|{ARTICLES})$"
     r"|\b(?:line|that|is|are|was|were|has|have|different)\b|^variables?$"
 )
+YEARS = 200  # from an origin, on either side
 MOST_WORDS = 7  # in a variable's name
 
 
@@ -67,6 +68,8 @@ class Column(Struct, eq=False):
     span: tuple[Decimal, Decimal] | None = None
     categories: tuple[str, ...] = ()
     term: str = ""  # as a printed equation has it, which may be its logarithm
+    origin: int = 0  # the year that the text counts from
+    coding: str = ""  # the term that counts from it, if the column holds the years themselves
     mark: str = ""  # what stands for it in a text
     names: str = ""  # a pattern for its mentions
 
@@ -93,12 +96,19 @@ class Column(Struct, eq=False):
         exact = [re.escape(self.unit.lower())] if self.unit and not self.power else []
         return "|".join([*exact, *known, *(each for each in own if not scale_in(each[:-1]))])
 
+    def is_a_year(self, value: Decimal) -> bool:
+        return bool(self.origin) and abs(value - self.origin) < YEARS
+
     def distance(self, value: Decimal) -> Decimal:
         """From its data, in widths of their range."""
         if self.span is None:
             return Decimal(0)
         low, high = self.span
         return max(low - value, value - high, Decimal(0)) / (high - low or 1)
+
+
+def quoted_in_a_term(header: str) -> str:
+    return header if header.isidentifier() else f"`{header}`"
 
 
 def scale_in(text: str) -> int:

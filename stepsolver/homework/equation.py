@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from stepsolver.homework.columns import MARK, Column, marked
+from stepsolver.homework.columns import MARK, Column, marked, quoted_in_a_term
 from stepsolver.homework.problem import Problem
 from stepsolver.homework.request import Request
 
@@ -54,12 +54,12 @@ class Equation(Struct):
         y, terms = self._term(self.problem.y), [*map(self._term, self.xs)]
         if self.degree > 1 and "given" not in self.problem.settings:
             terms += (f"{_in_a_term(self.xs[0])}^{power}" for power in range(2, self.degree + 1))
-        is_usual = terms == [each.header for each in self.problem.xs]
+        is_usual = terms == [each.coding or each.header for each in self.problem.xs]
         return ({} if is_usual else {"x": terms}) | ({} if y == self.problem.y.header else {"y": y})
 
     def _term(self, column: Column) -> str:
         function = self.functions.get(column.mark)
-        return f"{function}({_in_a_term(column)})" if function else column.header
+        return f"{function}({_in_a_term(column)})" if function else column.coding or column.header
 
     def follow(self, requests: Sequence[Request], fits: Sequence[Request]) -> None:
         """It changes where a part asks for other predictors, or speaks of one that it lacks."""
@@ -108,4 +108,4 @@ class Equation(Struct):
 
 
 def _in_a_term(column: Column) -> str:
-    return column.header if column.header.isidentifier() else f"`{column.header}`"
+    return f"({column.coding})" if column.coding else quoted_in_a_term(column.header)

@@ -8,6 +8,7 @@ from typing import Any
 from stepsolver.errors import Doubt, StepsolverError
 from stepsolver.homework.amounts import Cast, amounts_in
 from stepsolver.homework.columns import Column, describe, marked, normal
+from stepsolver.homework.origin import count_from_its_origin
 from stepsolver.homework.outline import Outline
 from stepsolver.homework.problem import Problem, story_of, whole_text
 from stepsolver.homework.roles import counted, response_among
@@ -60,6 +61,9 @@ def of_data(data: bytes, outline: Outline, settings: dict[str, Any]) -> Problem:
         settings = settings | {"y": y.header, "x": [each.header for each in xs]}
         if settings["x"] == _usual_xs(data, roleless, y):
             del settings["x"]
+    if not xs[1:]:
+        count_from_its_origin(xs[0], text)
+        settings = settings | ({"y": y.header, "x": [xs[0].coding]} if xs[0].coding else {})
     is_crossed = len(xs) == 2 and all(x.categories for x in xs) and bool(re.search(CROSSED, text))
     if is_crossed:
         first, second = (x.header for x in xs)

@@ -10,6 +10,7 @@ from stepsolver.errors import DataError
 from stepsolver.homework import coefficients, figures, output
 from stepsolver.homework.columns import Column, describe, marked, normal
 from stepsolver.homework.labels import NUMBERS, count_of
+from stepsolver.homework.origin import count_from_its_origin
 from stepsolver.homework.outline import Outline
 from stepsolver.homework.problem import Problem, story_of, whole_text
 from stepsolver.homework.roles import response_among
@@ -50,6 +51,8 @@ def of_figures(outline: Outline, text: str) -> Problem:
     describe(columns, stated.story, "")
     y = stated.predicted(columns)
     xs = [each for each in columns if each is not y]
+    if not xs[1:]:
+        count_from_its_origin(xs[0], stated.wording)
     switches = stated.switches(columns, y)
     has_ratios = any("t" in own for name, own in stated.terms.items() if name)
     is_line = not (xs[1:] or switches or len(stated.terms) > 2 or has_ratios)

@@ -21,3 +21,24 @@ ADVERTS = "We predict sales.\nAdverts ($1000s)\tSales\n2\t41\n3.5\t52\n1.5\t35\n
 )
 def test_a_variable_that_counts_in_hundreds_or_thousands(story, wording, wanted):
     assert asks(story, "Why?", wording) == wanted
+
+
+TOWN = "Year\t2010\t2012\t2014\t2016\nPeople\t20\t26\t32\t38\n"  # 20 + 3 × years since 2010
+
+
+@pytest.mark.parametrize(
+    ("words", "intercept"),
+    [
+        ("Let x be the number of years since 2010.", 20),
+        ("Let t = 1 represent 2010.", 17),
+        ("Take 2013 as the origin.", 29),
+    ],
+)
+@pytest.mark.parametrize("table", [TOWN, ""])
+def test_years_count_from_the_origin(cli, words, intercept, table):
+    story = f"{words}\n{table or f'The line is y = {intercept} + 3x.'}"
+    asked = "(a) Find the intercept.\n(b) Predict the people in 2020.\n(c) Predict y when x = 2."
+    cli.key("draft", "-", "-o", "own.toml", input=f"{story}\n{asked}")
+    answers = [part["answers"] for part in cli.json("assignment", "own.toml")["parts"]]
+    assert [*answers[0].values()] == [intercept]
+    assert [each["prediction"] for each in answers[1:]] == [50, intercept + 6]
