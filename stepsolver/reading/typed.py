@@ -49,7 +49,8 @@ class SpaceSplitter:
             close and is_numbered and close[0][1] == " " and rows[0].strip().startswith(close[0])
         )
         self.aligned = phrases > 1 and (phrases >= runs or are_grouped)
-        if not self.aligned and (number := re.search(THOUSANDS, "".join(rows))):
+        figures = (row for row in rows if 2 * sum(map(is_number, row.split())) > len(row.split()))
+        if not self.aligned and (number := re.search(THOUSANDS, "".join(figures))):
             raise DataError(
                 f"Spaces part the cells, and seem to part thousands too, as in {number[0]}. Write "
                 "the numbers with no spaces, or part the cells with tabs."

@@ -100,3 +100,4 @@ def test_spaces_cannot_part_both_cells_and_thousands():
             19000,
             16800,
         ]
+    assert_clean(read("# Cases for each 100 000 people\n" + CLEAN.replace(",", " ")))
