@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from copy import copy
 from typing import Any
 
 from msgspec import Struct
 
+from stepsolver.homework.amounts import ORDINALS
 from stepsolver.homework.columns import MARK, Column, marked, quoted_in_a_term
+from stepsolver.homework.figures import named_figures
+from stepsolver.homework.labels import NUMBERS, count_of
 from stepsolver.homework.problem import Problem
 from stepsolver.homework.request import Request
+from stepsolver.writing.english import singular
 
 # After one of these, the text is about another equation or other data.
 LEFT_OUT = (
@@ -26,8 +31,12 @@ DEPARTURES = (
     r"|(?:wrongly|incorrectly|mis)[ -]?(?:copied|recorded|entered|taken|read)|added to the data"
     r"|\b[pquvwz] ?= ?\(?[xy] ?[-+/] ?\d|(?<=[a-z]{3} )\([uwz]\)"
     r"|same data,? but|\b[yŷ] ?= ?[-+\d. ]{0,30}\d ?x\b[^.]{0,30}instead"
-    r"|(?:rival|alternative) line"
+    r"|(?:rival|alternative) line|should have been|added to the model"
+    r"|\b(?:ignoring|excluding|omitting|removing|leav(?:e|ing) out|apart from)\b"
+    r"|sample(?: size)? (?:had been|were|(?:is|was) (?:increas|doubl))"
 )
+COUNT = rf"\d{{1,6}}|{'|'.join(NUMBERS[2:])}"
+OF_A_SAMPLE = {"n", "r", "r_squared", "ss_residual", "ss_regression"}
 FUNCTION = rf"\b(ln|log10|sqrt) ?\(?({MARK})"  # a bare log could have either base
 KIND = r"(?:model|regression|equation|polynomial|curve|trend|function|term|fit)"
 DEGREES = {
@@ -104,7 +113,28 @@ class Equation(Struct):
             for each in departures
         ):
             return True
+        if self._is_of_other_cases(text) or self._has_other_figures(text):
+            return True
         return bool((self.functions or self.degree > 1) and re.search(GOING_BACK, text))
+
+    def _is_of_other_cases(self, text: str) -> bool:
+        """As in "the other seven pupils", "a ninth pupil" or "without this car"."""
+        rows, noun = self.problem.rows, re.escape(singular(self.problem.cases) or "row")
+        case = (
+            rf"(?:{noun}|{re.escape(self.problem.cases or 'rows')}|(?:point|observation|pair)s?)\b"
+        )
+        counted = rf"(?i)\b(?:other|remaining|first|last|all|another) ({COUNT}) (?:\w+ )?{case}"
+        added = rf"|\ban? {ORDINALS[rows]} {case}" if 0 < rows < len(ORDINALS) else ""
+        singled_out = rf"(?i)\b(?:without|including) (?:this|that|these|the) (?:\w+ )?{case}{added}"
+        has_other_count = any(count_of(count) != rows for count in re.findall(counted, text))
+        return has_other_count or bool(re.search(singled_out, text))
+
+    def _has_other_figures(self, text: str) -> bool:
+        given = self.problem.settings.get("given", {})
+        stated = named_figures(text, copy(self.xs[0]), copy(self.problem.y)) if given else {}
+        return any(
+            given.get(key, stated[key]) != stated[key] for key in stated.keys() & OF_A_SAMPLE
+        )
 
 
 def _in_a_term(column: Column) -> str:

@@ -69,7 +69,8 @@ def of_data(data: bytes, outline: Outline, settings: dict[str, Any]) -> Problem:
         first, second = (x.header for x in xs)
         settings = settings | {"x": [first, second, f"{first}:{second}"]}
     is_assumed = predicted is None and not all(x.categories for x in xs)
-    return Problem(settings | _baselines(xs, text), xs, y, cases, is_sure, is_crossed, is_assumed)
+    settings, rows = settings | _baselines(xs, text), len(dataset.row_numbers)
+    return Problem(settings, xs, y, cases, rows, is_sure, is_crossed, is_assumed)
 
 
 def _likeliest(columns: list[Column]) -> Column:

@@ -78,7 +78,7 @@ def of_figures(outline: Outline, text: str) -> Problem:
         settings["prints"] = "output"
         if is_line and "r_squared" not in given and re.search(OF_THE_FIT, stated.wording):
             settings["blank"] = ["r_squared"]
-    return Problem(settings | {"given": given}, xs, y, cases)
+    return Problem(settings | {"given": given}, xs, y, cases, int(given.get("n", 0)))
 
 
 class _Stated:

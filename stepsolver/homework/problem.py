@@ -30,6 +30,7 @@ class Problem(Struct):
     xs: list[Column]
     y: Column
     cases: str = ""
+    rows: int = 0  # if that is known
     is_sure: bool = True  # of which column is predicted
     has_interaction: bool = False
     is_assumed: bool = False  # the text does not say which column is predicted

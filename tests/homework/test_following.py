@@ -1,7 +1,7 @@
 """Parts that turn to other values, rows or figures. The expected asks are model-labelled."""
 
 import pytest
-from test_guessing import asks
+from test_guessing import LINE, asks
 
 SHOP = "The regression of revenue y (in dollars) on visitors x (in hundreds) is ŷ = 12 + 3.5x."
 SHOWS = "The line ŷ = 102 - 3x relates the price x (in dollars) to the number sold y (in hundreds)."
@@ -42,3 +42,36 @@ def test_years_count_from_the_origin(cli, words, intercept, table):
     answers = [part["answers"] for part in cli.json("assignment", "own.toml")["parts"]]
     assert [*answers[0].values()] == [intercept]
     assert [each["prediction"] for each in answers[1:]] == [50, intercept + 6]
+
+
+VANS = "There are 8 vans. " + LINE
+SURVEY = "A survey of 30 adults finds r = 0.42 between stress and screen time."
+
+
+@pytest.mark.parametrize(
+    ("story", "wording"),
+    [
+        (VANS, "Ignoring the oldest van, find r."),
+        (VANS, "Find the regression line for the other seven vans."),
+        (VANS, "Find r for the first 5 vans."),
+        (VANS, "Find the regression line without this van."),
+        (VANS, "A ninth van is 12 years old and costs £20,000. Find r."),
+        (VANS, "The last price should have been 7.0. Find r."),
+        (SURVEY, "If the sample had been 100 adults, would r be significant?"),
+        (SURVEY, "In another town r = 0.30. Test whether there is correlation."),
+    ],
+)
+def test_a_part_about_other_data_is_left(story, wording):
+    assert asks(story, "Why?", wording) == ""
+
+
+@pytest.mark.parametrize(
+    ("story", "wording", "wanted"),
+    [
+        (VANS, "Find r for all eight vans.", "find r"),
+        (VANS, "Find the regression line, including the units.", "equation"),
+        (SURVEY, "Given r = 0.42, test whether there is correlation.", "test rho"),
+    ],
+)
+def test_a_part_about_the_same_data_is_not(story, wording, wanted):
+    assert asks(story, "Why?", wording) == wanted
