@@ -90,7 +90,8 @@ class Guesser:
         self.levels = [Amounts(levels=each.levels) for each in told if each.levels]
         text = re.sub(r'"[^"]{20,200}"', "", normal(" ".join(story)))  # the title of a source
         self.tags = ["experiment"] if re.search(RANDOMIZED, text) else []
-        self.tags += ["inverse"] if sheet_for().options.course == "india" else []
+        has_both_lines = "lines" in problem.settings.get("given", {})
+        self.tags += ["inverse"] if has_both_lines or sheet_for().options.course == "india" else []
         self.left_at = ""  # the label of the first part that it could not follow
         self.equation = Equation(problem, problem.xs)
         self.equation.transform_as(text)

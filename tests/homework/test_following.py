@@ -75,3 +75,15 @@ def test_a_part_about_other_data_is_left(story, wording):
 )
 def test_a_part_about_the_same_data_is_not(story, wording, wanted):
     assert asks(story, "Why?", wording) == wanted
+
+
+@pytest.mark.parametrize(
+    ("story", "wording", "wanted"),
+    [
+        (LINE, "Find the regression line for predicting age from price.", "inverse"),
+        (LINE, "Find the regression line for predicting price from age.", "equation"),
+        ("The lines are 3x + 2y = 26 and 6x + y = 31.", "Estimate x when y = 10.", "inverse 10"),
+    ],
+)
+def test_the_line_of_x_on_y(story, wording, wanted):
+    assert asks(story, "Why?", wording) == wanted

@@ -29,7 +29,8 @@ class Inverse(Ask):
         cue(
             5,
             r"(?:regression|line|equation|that|and)s? (?:\S+ ){0,2}<x> on <y>"
-            r"|(?:two|both) (?:\S+ ){0,2}(?:lines|equations)",
+            r"|(?:two|both) (?:\S+ ){0,2}(?:lines|equations)"
+            r"|(?:line|equation) (?:\S+ ){1,3}(?:predict|estimat)\w* (?:the )?<x> from",
             unless="why|intersect|coefficient|mean|which|<r>",
         ),
         cue(
