@@ -1,6 +1,7 @@
 """The problem of a homework that has a table: which of its columns are x and y."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
@@ -12,7 +13,7 @@ from stepsolver.homework.origin import count_from_its_origin
 from stepsolver.homework.outline import Outline
 from stepsolver.homework.problem import Problem, story_of, whole_text
 from stepsolver.homework.roles import counted, response_among
-from stepsolver.problem.dataset import Dataset, Item
+from stepsolver.problem.dataset import Dataset, Item, Numeric
 from stepsolver.problem.options import DECLARED
 from stepsolver.reading.assignment.equations import read_equation
 from stepsolver.reading.settings import read_settings
@@ -32,6 +33,10 @@ BACKWARDS = r"(?i)(at|for) what|needed|required|achieve|reach|target|appropriate
 UNNAMED = r"Column \d+"  # as the reader calls a column when it has found no header
 OUTCOMES = r"(?i)\b(?:wages?|salary|earnings|sales|revenue|price|rent|yield|demand|profit|gpa)\b"
 DATES = r"(?i)year|quarter|month|week|day|date|period|season"
+OF_A_LINE = (
+    r"(?i)regress|slope|least.squares|correlat|straight.line|fit a line|\bpredict|holding"
+    r"|already in the model"
+)
 OF_GROUPS = (
     r"(?i)anova|analysis of variance|tukey|\blsd\b|bonferroni|treatment means"
     r"|\bmeans?\b[^.]{0,60}\b(?:are|is) (?:all )?(?:equal|different|the same)"
@@ -42,7 +47,11 @@ def of_data(data: bytes, outline: Outline, settings: dict[str, Any]) -> Problem:
     text, story = whole_text(outline), story_of(outline)
     (dataset, settings), *others = _readings(data, settings, text)
     roleless = {key: value for key, value in settings.items() if key not in ("x", "y")}
-    if is_wide := _is_wide(dataset, text):
+    is_wide = _compares_groups(dataset, text)
+    if is_wide and (codes := _coded_groups(dataset)):
+        is_wide, grouped = False, roleless | {"categorical": [codes]}
+        (dataset, settings), *others = _readings(data, grouped)
+    elif is_wide:
         (dataset, settings), *others = _readings(data, roleless | {"wide": True})
     cases = next((noun for n, noun in counted(story) if n == len(dataset.row_numbers)), "")
     every = _columns_of(dataset)
@@ -155,11 +164,23 @@ def _by_what_is_given(cast: Cast, outline: Outline) -> Column | None:
     return x if owners.count(y) > owners.count(x) + 1 or (y in owners and x not in owners) else None
 
 
-def _is_wide(dataset: Dataset, text: str) -> bool:
-    """A column of scores for each group, as an analysis of variance is often set."""
+def _compares_groups(dataset: Dataset, text: str) -> bool:
+    """With no column of labels. It often has a column of scores for each group."""
     if not re.search(OF_GROUPS, text) or any(isinstance(each, Item) for each in dataset.predictors):
         return False
-    return not re.search(r"(?i)regress|slope|least.squares|correlat", text)
+    return not re.search(OF_A_LINE, text)
+
+
+def _coded_groups(dataset: Dataset) -> str:
+    """The header of the one of two columns that runs as 1, 1, 1, 2, 2, 2 does."""
+    columns = [each for each in (*dataset.predictors, dataset.y) if isinstance(each, Numeric)]
+    coded = [
+        each.name
+        for each in columns
+        if (values := list(each.values.integers)) == sorted(values)
+        and min(Counter(values).values()) > 1
+    ]
+    return coded[0] if len(columns) == 2 and len(coded) == 1 else ""
 
 
 def _group_called(groups: tuple[str, ...], story: str) -> str:

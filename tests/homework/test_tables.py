@@ -1,0 +1,30 @@
+"""Which of a table's columns are fitted, and as what. Expected values are scipy's."""
+
+import pytest
+from scipy import stats
+
+CODES, LOSSES = [1, 1, 1, 2, 2, 2, 3, 3, 3], [3.2, 4.1, 2.8, 6.5, 7.0, 5.9, 3.9, 4.4, 3.1]
+DEGREES = [5, 10, 14, 18, 22, 27, 11, 20, 8]
+
+
+def table(**columns):
+    rows = [columns, *zip(*columns.values(), strict=True)]
+    return "".join("\t".join(map(str, row)) + "\n" for row in rows)
+
+
+def first_answers(cli, text):
+    cli.key("draft", "-", "-o", "own.toml", input=text)
+    return cli.json("assignment", "own.toml")["parts"][0]["answers"]
+
+
+def test_a_line_may_have_an_analysis_of_variance(cli):
+    text = f"{table(Heat=DEGREES, Loss=LOSSES)}(a) Make the ANOVA table.\n(b) Fit a straight line."
+    line = stats.linregress(DEGREES, LOSSES)
+    assert first_answers(cli, text)["f"] == pytest.approx((line.slope / line.stderr) ** 2)
+
+
+@pytest.mark.parametrize("more", [{}, {"Subject": range(1, 10)}])
+def test_groups_may_be_coded_by_numbers(cli, more):
+    text = f"{table(**more, Diet=CODES, Loss=LOSSES)}(a) Make the ANOVA table.\n(b) Why?"
+    wanted = stats.f_oneway(LOSSES[:3], LOSSES[3:6], LOSSES[6:]).statistic
+    assert first_answers(cli, text)["f"] == pytest.approx(wanted)
