@@ -148,6 +148,9 @@ def _in_play(columns: list[Column], told: str, rows: int) -> list[Column]:
     ]
     if re.search(OF_SEVERAL, told):
         return mentioned if mentioned[2:] and not re.search(OF_THEM_ALL, told) else columns
+    lettered = [each for each in columns if each.letter in ("x", "y", "X", "Y")]
+    if len(lettered) == 2:  # any others are working, such as xy
+        return lettered
     timeless = [each for each in mentioned if not re.fullmatch(DATES, each.name)]
     return next((each for each in (timeless, mentioned) if each[1:]), columns)
 

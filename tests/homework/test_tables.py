@@ -28,3 +28,11 @@ def test_groups_may_be_coded_by_numbers(cli, more):
     text = f"{table(**more, Diet=CODES, Loss=LOSSES)}(a) Make the ANOVA table.\n(b) Why?"
     wanted = stats.f_oneway(LOSSES[:3], LOSSES[3:6], LOSSES[6:]).statistic
     assert first_answers(cli, text)["f"] == pytest.approx(wanted)
+
+
+def test_columns_of_working_are_no_predictors(cli):
+    products = [round(x * y, 1) for x, y in zip(DEGREES, LOSSES, strict=True)]
+    columns = {"x (heat, °C)": DEGREES, "y (loss, kg)": LOSSES, "xy": products}
+    answers = first_answers(cli, f"{table(**columns)}(a) Find the regression line.\n(b) Why?")
+    line = stats.linregress(DEGREES, LOSSES)
+    assert answers == pytest.approx({"intercept": line.intercept, "slope": line.slope})
