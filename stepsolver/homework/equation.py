@@ -7,7 +7,6 @@ from typing import Any
 
 from msgspec import Struct
 
-from stepsolver.homework.amounts import ORDINALS
 from stepsolver.homework.columns import MARK, Column, marked, quoted_in_a_term
 from stepsolver.homework.figures import named_figures
 from stepsolver.homework.labels import NUMBERS, count_of
@@ -118,14 +117,13 @@ class Equation(Struct):
         return bool((self.functions or self.degree > 1) and re.search(GOING_BACK, text))
 
     def _is_of_other_cases(self, text: str) -> bool:
-        """As in "the other seven pupils", "a ninth pupil" or "without this car"."""
+        """As in "the other seven pupils" or "without this car"."""
         rows, noun = self.problem.rows, re.escape(singular(self.problem.cases) or "row")
         case = (
             rf"(?:{noun}|{re.escape(self.problem.cases or 'rows')}|(?:point|observation|pair)s?)\b"
         )
         counted = rf"(?i)\b(?:other|remaining|first|last|all|another) ({COUNT}) (?:\w+ )?{case}"
-        added = rf"|\ban? {ORDINALS[rows]} {case}" if 0 < rows < len(ORDINALS) else ""
-        singled_out = rf"(?i)\b(?:without|including) (?:this|that|these|the) (?:\w+ )?{case}{added}"
+        singled_out = rf"(?i)\b(?:without|including) (?:this|that|these|the) (?:\w+ )?{case}"
         has_other_count = any(count_of(count) != rows for count in re.findall(counted, text))
         return has_other_count or bool(re.search(singled_out, text))
 

@@ -55,7 +55,7 @@ SURVEY = "A survey of 30 adults finds r = 0.42 between stress and screen time."
         (VANS, "Find the regression line for the other seven vans."),
         (VANS, "Find r for the first 5 vans."),
         (VANS, "Find the regression line without this van."),
-        (VANS, "A ninth van is 12 years old and costs £20,000. Find r."),
+        (VANS, "A ninth van is 12 years old and costs £20,000. Find r for all nine vans."),
         (VANS, "The last price should have been 7.0. Find r."),
         (SURVEY, "If the sample had been 100 adults, would r be significant?"),
         (SURVEY, "In another town r = 0.30. Test whether there is correlation."),
@@ -69,6 +69,7 @@ def test_a_part_about_other_data_is_left(story, wording):
     ("story", "wording", "wanted"),
     [
         (VANS, "Find r for all eight vans.", "find r"),
+        (VANS, "A ninth van is 6 years old. Estimate its price.", "predict 6"),
         (VANS, "Find the regression line, including the units.", "equation"),
         (SURVEY, "Given r = 0.42, test whether there is correlation.", "test rho"),
     ],
