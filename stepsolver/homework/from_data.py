@@ -32,6 +32,7 @@ MEAN_OF = (
 BACKWARDS = r"(?i)(at|for) what|needed|required|achieve|reach|target|appropriate"  # from y to x
 UNNAMED = r"Column \d+"  # as the reader calls a column when it has found no header
 OUTCOMES = r"(?i)\b(?:wages?|salary|earnings|sales|revenue|price|rent|yield|demand|profit|gpa)\b"
+WORKING = r"(?i)x ?[×*·]? ?y|[xy](?:²|\^2)"
 DATES = r"(?i)year|quarter|month|week|day|date|period|season"
 OF_A_LINE = (
     r"(?i)regress|slope|least.squares|correlat|straight.line|fit a line|\bpredict|holding"
@@ -141,6 +142,8 @@ def _in_play(columns: list[Column], told: str, rows: int) -> list[Column]:
         and not re.search("(?i)trend|time", told)
     ):
         columns = columns[1:]
+    variables = [each for each in columns if not re.fullmatch(WORKING, each.header)]
+    columns = variables if variables[1:] else columns
     mentioned = [
         each
         for each in columns
@@ -148,9 +151,6 @@ def _in_play(columns: list[Column], told: str, rows: int) -> list[Column]:
     ]
     if re.search(OF_SEVERAL, told):
         return mentioned if mentioned[2:] and not re.search(OF_THEM_ALL, told) else columns
-    lettered = [each for each in columns if each.letter in ("x", "y", "X", "Y")]
-    if len(lettered) == 2:  # any others are working, such as xy
-        return lettered
     timeless = [each for each in mentioned if not re.fullmatch(DATES, each.name)]
     return next((each for each in (timeless, mentioned) if each[1:]), columns)
 

@@ -36,3 +36,8 @@ def test_columns_of_working_are_no_predictors(cli):
     answers = first_answers(cli, f"{table(**columns)}(a) Find the regression line.\n(b) Why?")
     line = stats.linregress(DEGREES, LOSSES)
     assert answers == pytest.approx({"intercept": line.intercept, "slope": line.slope})
+
+
+def test_a_third_letter_is_a_variable(cli):
+    text = f"{table(x=DEGREES, z=CODES, y=LOSSES)}(a) Regress y on x and z.\n(b) Why?"
+    assert first_answers(cli, text).keys() == {"intercept", "coef:x", "coef:z"}
