@@ -84,4 +84,10 @@ def descriptions(problem: Problem, wording: str) -> dict[str, dict[str, str]]:
         }
         if own := {key: value for key, value in details.items() if value}:
             described[column.header] = own
+        if column.coding:
+            described[column.header] = own | {"letter": "T"}  # which leaves x for the count
+            described[column.coding] = {
+                "letter": "t" if re.search(r"\bt (?:=|is|be|rep)|\bt=", wording) else "x",
+                "called": f"the number of years since {column.origin}",
+            }
     return described

@@ -88,3 +88,9 @@ def test_a_part_about_the_same_data_is_not(story, wording, wanted):
 )
 def test_the_line_of_x_on_y(story, wording, wanted):
     assert asks(story, "Why?", wording) == wanted
+
+
+def test_the_count_of_years_keeps_its_letter(cli):
+    text = f"Let t = 0 represent 2010.\n{TOWN}(a) Find the regression line.\n(b) Why?"
+    cli.key("draft", "-", "-o", "own.toml", input=text)
+    assert "ŷ = 20 + 3t" in cli.key("assignment", "own.toml")
