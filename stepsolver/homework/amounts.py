@@ -95,6 +95,7 @@ class Cast(Struct):
 
     columns: list[Column]
     cases: str = ""
+    names: list[str] = []  # of the rows
 
 
 class Amounts(Struct):
@@ -123,7 +124,8 @@ def amounts_in(sentence: str, cast: Cast) -> Amounts:
     found.rest = re.sub(
         r"(?i)(?<=from |than |l to |d is )zero\b", "0", with_thousands_joined(sentence)
     )
-    for pattern in ASIDES:
+    numbered = (name for name in cast.names if name in sentence and re.match(r"[A-Za-z].*\d", name))
+    for pattern in (*ASIDES, *map(re.escape, numbered)):
         take(pattern)
     found.parts = ["".join(filter(None, m.groups())) for m in take(PART, "<part>")]
     found.places = {"decimals" if m[2] else "figures": count_of(m[1]) for m in take(PLACES, " ")}

@@ -167,6 +167,8 @@ def _problem(text: str, outline: Outline, data: Path | None, folder: Path) -> Pr
             faults.append(error)
             continue
         del problem.settings["encoding"]
+        if problem.names:  # the class has them anyway, unlike those in a file
+            problem.settings["labels"] = problem.names.name
         problem.settings["table"], problem.table = joined + "\n", table
         return problem
     if faults and not has_output:

@@ -80,7 +80,8 @@ def of_data(data: bytes, outline: Outline, settings: dict[str, Any]) -> Problem:
         settings = settings | {"x": [first, second, f"{first}:{second}"]}
     is_assumed = predicted is None and not all(x.categories for x in xs)
     settings, rows = settings | _baselines(xs, text), len(dataset.row_numbers)
-    return Problem(settings, xs, y, cases, rows, is_sure, is_crossed, is_assumed)
+    names = next((each for each in dataset.spare_text if each.are_distinct), None)
+    return Problem(settings, xs, y, cases, rows, is_sure, is_crossed, is_assumed, names)
 
 
 def _likeliest(columns: list[Column]) -> Column:

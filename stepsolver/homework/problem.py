@@ -8,7 +8,7 @@ from msgspec import Struct
 from stepsolver.homework.amounts import Cast
 from stepsolver.homework.columns import Column, normal
 from stepsolver.homework.outline import Outline
-from stepsolver.problem.dataset import split_unit
+from stepsolver.problem.dataset import Labels, split_unit
 from stepsolver.writing.english import in_a_sentence
 
 COURSES = {
@@ -34,6 +34,7 @@ class Problem(Struct):
     is_sure: bool = True  # of which column is predicted
     has_interaction: bool = False
     is_assumed: bool = False  # the text does not say which column is predicted
+    names: Labels | None = None  # of its rows
     table: str = ""  # of its data, as the outline has it
 
     @property
@@ -42,7 +43,9 @@ class Problem(Struct):
 
     @property
     def cast(self) -> Cast:
-        return Cast(self.columns, self.cases)
+        return Cast(
+            self.columns, self.cases, [*self.names.by_number.values()] if self.names else []
+        )
 
 
 def whole_text(outline: Outline) -> str:

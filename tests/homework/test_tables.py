@@ -41,3 +41,14 @@ def test_columns_of_working_are_no_predictors(cli):
 def test_a_third_letter_is_a_variable(cli):
     text = f"{table(x=DEGREES, z=CODES, y=LOSSES)}(a) Regress y on x and z.\n(b) Why?"
     assert first_answers(cli, text).keys() == {"intercept", "coef:x", "coef:z"}
+
+
+def test_the_paper_keeps_the_names_of_the_rows(cli):
+    vans = [f"Van {500 * k}" for k in range(1, 10)]
+    asked = "(a) Find the residual for the Van 1500.\n(b) Predict the loss of the Van 2000."
+    text = f"We predict loss.\n{table(Model=vans, Heat=DEGREES, Loss=LOSSES)}{asked}"
+    line = stats.linregress(DEGREES, LOSSES)
+    residual = LOSSES[2] - line.intercept - line.slope * DEGREES[2]
+    assert first_answers(cli, text)["residual"] == pytest.approx(residual)
+    assert cli.json("assignment", "own.toml")["parts"][1]["answers"] == {}
+    assert "| Van 4500 " in cli.key("assignment", "own.toml", "--worksheet")
