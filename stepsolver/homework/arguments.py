@@ -36,7 +36,7 @@ A_OR_B = (  # as a coefficient's letter, and not as a word
 )
 HELD = (
     r"(?i)\b(?:holding|keeping|controlling|adjusting|allowing|accounting|given|once|after"
-    r"|already)\b[^,?]*|^with [^,]*(?:held|fixed|constant)"
+    r"|already|(?:with|for|of|at) the same)\b[^,?]*|^with [^,]*(?:held|fixed|constant)"
 )
 EACH = (
     r"(?i)\b(each|all|both)(?: one)? (of the )?(\w+ ){0,2}(coef|slope|variable|predictor|param)"

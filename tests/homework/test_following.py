@@ -1,7 +1,7 @@
 """Parts that turn to other values, rows or figures. The expected asks are model-labelled."""
 
 import pytest
-from test_guessing import LINE, asks
+from test_guessing import LINE, SEVERAL, asks
 
 SHOP = "The regression of revenue y (in dollars) on visitors x (in hundreds) is ŷ = 12 + 3.5x."
 SHOWS = "The line ŷ = 102 - 3x relates the price x (in dollars) to the number sold y (in hundreds)."
@@ -94,3 +94,9 @@ def test_the_count_of_years_keeps_its_letter(cli):
     text = f"Let t = 0 represent 2010.\n{TOWN}(a) Find the regression line.\n(b) Why?"
     cli.key("draft", "-", "-o", "own.toml", input=text)
     assert "ŷ = 20 + 3t" in cli.key("assignment", "own.toml")
+
+
+def test_a_variable_that_is_the_same_is_not_the_one_tested():
+    assert "Area" not in asks(
+        SEVERAL, "Is there evidence that high flats of the same area cost more?"
+    )
