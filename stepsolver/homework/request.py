@@ -13,6 +13,7 @@ from stepsolver.asks.vocabulary import OWN_RANK, Concept, concepts_in
 from stepsolver.homework.amounts import Amounts, amounts_in, as_tabulated
 from stepsolver.homework.columns import MARK, Column, normal
 from stepsolver.homework.problem import Problem
+from stepsolver.questions.inference.spearman import PHRASES as RANKS
 
 SENTENCE_END = (
     r"(?<!\b[A-Z]\.)(?<!\bvs\.)(?<!Rs\.)(?<![DM]r\.)(?<=[.?!])[\"')]?(?: +(?=[A-Z(\"\d])"
@@ -42,6 +43,7 @@ WANTED = (
 EVERYDAY = r"(?i)..?|down|yes|new|none|other|both|one|two|three|first|second|full|mean"
 NO_CONCEPT = r"what does|(?<!the )(?<!a )constant(?! term)"  # as in "holding age constant"
 VAGUE = {"words", "decision", "prediction", "mean", "ci", "pi", "p"}  # they name no one figure
+UNRANKED = r"(?i)pearson|product|pmcc|linear|[βρ]"
 OF_NO_POINT = {"slope", "intercept", "coefficient", "r", "r_squared"}
 Point = dict[Column, Decimal | str]
 
@@ -180,6 +182,9 @@ def _understand(request: Request, before: Sequence[Request], told: Sequence[Amou
     if request.said.parts or re.search(POINTS_BACK, rest, re.IGNORECASE):
         _carry_concepts(request, before, told)
         _carry_arguments(request, before)
+    is_of_ranks = any(RANKS in each.concepts for each in before) and "test" in rest.lower()
+    if is_of_ranks and {*request.concepts} <= {*VAGUE, "r"} and not re.search(UNRANKED, rest):
+        request.concepts.append(RANKS)
     if "residual" in request.concepts and request.ys and not request.points:
         request.points = [p for each in before for p in each.points if not each.points[1:]]
     request.tags += _tags_of(request)

@@ -100,3 +100,15 @@ def test_a_variable_that_is_the_same_is_not_the_one_tested():
     assert "Area" not in asks(
         SEVERAL, "Is there evidence that high flats of the same area cost more?"
     )
+
+
+@pytest.mark.parametrize(
+    ("wording", "wanted"),
+    [
+        ("Test at the 1% level whether the two agree.", "test spearman > 0 at 1%"),
+        ("Test for negative correlation.", "test spearman < 0"),
+        ("Test for linear correlation.", "test rho"),
+    ],
+)
+def test_a_test_after_spearmans_coefficient(wording, wanted):
+    assert asks(LINE, "Find Spearman's rank correlation coefficient.", wording) == wanted
