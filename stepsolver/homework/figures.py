@@ -14,15 +14,16 @@ NUMBER = rf"-? ?(?:{DIGITS})"
 # A PDF may space them after a comma too. A longer run of figures is a list.
 SPACED_THOUSANDS = r"(?<![\w.,])(?<!\d )(?:\d{1,3}|\d\d? \d{3}|(?<=n = )\d,) \d{3}(?![ ,]?\d)"
 IS = r" ?(?:=|≈|:|is|was|of|are|to be) ?(?:about )?[$£€₹]?"
+NO_PLACE = r"(?<!\bat)(?<!\b[io]n)(?<!\bfor)(?<!\bfrom)"  # as in "temperature at 18 stations"
 MOST_BETWEEN = 100  # characters, from an equation to the end of its standard errors
 NO_CASES = "predictors|variables|questions|levels|factors|terms|coefficients|parts|places"
 EXCERPT = r"(?i)\b(?:below are|here are|first|last) \w+ \w+"  # which counts only the rows shown
 MULTIPLE = r"(thousand|million|billion)\b"
-MEAN, SPREAD = r"(?i:means?|averages?)|M", r"(?i:standard deviations?|s\.?d\.?|std\.? dev\.?)"
+MEAN, SPREAD = r"(?i:means?|averages?)|M", r"(?i:standard deviations?|s\.?d\.?|std?\.? ?dev\.?)"
 SQUARES = r"sum of squares(?: \(\w+\))?"
 # X and Y stand for the variables' letters.
 NAMED = {
-    "n": r"(?i:\bn|observations|sample size)",
+    "n": r"(?i:(?<!log )(?<!ln )\bn|observations|sample size)",
     "sum_x": "Σ ?X",
     "sum_y": "Σ ?Y",
     "sum_xx": "Σ ?X2",
@@ -227,9 +228,14 @@ def _described(story: str, x: Column, y: Column) -> Iterator[tuple[str, Decimal]
     between = rf"(?:(?!{SPREAD}|{MEAN}| from \d|residual|square[ds]? err)[^.\d=|]){{0,80}}?"
     for key, words in (("mean_{}", MEAN), ("s{}", SPREAD), ("sum_{}", r"(?i:total|sum)(?!\()")):
         for match in re.finditer(
-            rf"(?<!residual )\b(?:{words})\b{between}(?:{IS}| [$£€₹]?)({NUMBER})", told
+            rf"(?<!residual )\b(?:{words})\b{between}(?:{IS}|{NO_PLACE} [$£€₹]?)({NUMBER})", told
         ):
-            if marks := re.findall(MARK, told[max(0, match.start() - 150) : match.end()]):
+            both = re.search(rf"({MARK}) and (?:\w+ )?({MARK})", match[0])
+            second = re.match(rf"(?: \w+)? and [$£€₹]?({NUMBER})", told[match.end() :])
+            if both and second:
+                yield key.format(whose[both[1]]), number_of(match[1])
+                yield key.format(whose[both[2]]), number_of(second[1])
+            elif marks := re.findall(MARK, told[max(0, match.start() - 150) : match.end()]):
                 yield key.format(whose[marks[-1]]), number_of(match[1])
                 column, unit = x if marks[-1] == x.mark else y, told[match.end() :].split()[:1]
                 column.unit = column.unit or next(

@@ -41,6 +41,15 @@ def test_the_first_row_beneath_an_equation(beneath, wanted):
 @pytest.mark.parametrize(
     ("story", "wanted"),
     [
+        (
+            "With r = 0.5, the means of X and Y are 20 and 45 respectively.",
+            {"r": 0.5, "mean_x": 20, "mean_y": 45},
+        ),
+        (
+            "The correlation between height and mean temperature at 18 stations has r = -0.5.",
+            {"n": 18, "r": -0.5},
+        ),
+        ("The line is log N = 1.82 + 0.215t.", {"intercept": 1.82, "slope": 0.215}),
         ("For x and y, Σ(x − x̄)² = 40 and Σ(x − x̄)(y − ȳ) = 48.", {"sxx": 40, "sxy": 48}),
         (
             "The line is weight = 3 + 2(height). The standard deviation of the residuals is 11.2.",
