@@ -79,8 +79,10 @@ def printed_equation(story: str) -> tuple[str, Terms]:
         y, terms = match[1], {"": {"coef": number_of(match[2])}}
         found, after = re.findall(TERM, match[3]), story[match.end() :][:MOST_BETWEEN]
         row = re.search(rf"(?:\({NUMBER}\)\s*){{{len(found) + 1}}}(?!\()", after)
+        # Economists, who print errors beneath, mean ln by log.
+        log = "log10" if re.search(r"base[- ](?:10|ten)\b", story) else "ln" if row else ""
         for sign, size, *names in found:
-            name = _term_called("".join(names), bool(row))
+            name = _term_called("".join(names), log)
             is_a_square = name.endswith("2") and name[:-1] in terms
             terms[f"{name[:-1]}^2" if is_a_square else name] = {"coef": number_of(sign + size)}
         if row and (beneath := _kind_of(row, story)) != "p":
@@ -89,7 +91,7 @@ def printed_equation(story: str) -> tuple[str, Terms]:
                 # Some authors print t without its sign.
                 own[beneath] = figure.copy_sign(own["coef"]) if beneath == "t" else figure
         if re.match("ln|log", y):
-            return _term_called(y, bool(row)), terms
+            return _term_called(y, log), terms
     elif match := re.search(TURNED, story):
         y = match[1]
         terms = {"": {"coef": number_of(match[4])}, match[3]: {"coef": number_of(match[2])}}
@@ -115,11 +117,12 @@ def _kind_of(row: re.Match[str], story: str) -> str:
     return "t" if "-" in row[0] else "se"
 
 
-def _term_called(text: str, has_errors: bool) -> str:
-    """Economists, who print errors beneath, mean ln by log. Any other log stays a plain name."""
+def _term_called(text: str, log: str) -> str:
+    """`log` is the function that the text means by log. With none, that stays a plain name."""
     if not (match := re.fullmatch(r"(ln|log)[ (]+(\w+)\)?", text)):
         return text
-    return f"ln({match[2]})" if match[1] == "ln" or has_errors else f"log {match[2]}"
+    function = "ln" if match[1] == "ln" else log
+    return f"{function}({match[2]})" if function else f"log {match[2]}"
 
 
 def states_figures(story: str) -> bool:

@@ -18,7 +18,7 @@ def count_from_its_origin(x: Column, text: str) -> None:
     """A column of the years themselves is coded. Any other is taken to be coded already."""
     matches = (match for pattern in ORIGINS for match in re.finditer(pattern, text, re.IGNORECASE))
     origins = {int(each["year"]) - int(each.groupdict().get("value", 0)) for each in matches}
-    if len(origins) == 1 and not (x.categories or x.term.startswith("ln(")):
+    if len(origins) == 1 and not (x.categories or "(" in x.term):
         x.origin = origins.pop()
         if x.span and x.is_a_year(x.span[0]):
             x.coding = f"{quoted_in_a_term(x.header)} - {x.origin}"

@@ -108,3 +108,10 @@ def test_money_in_full_where_the_variable_counts_in_thousands():
         "$14,300 with a standard deviation of $4,800. The correlation is -0.8."
     )
     assert drafted(story)["given"] == {"r": -0.8, "mean_y": 14.3, "sy": 4.8}
+
+
+def test_a_log_to_base_ten_is_undone(cli):
+    story = "The line is log P = 1.82 + 0.215t, where logs are base 10."
+    cli.key("draft", "-", "-o", "own.toml", input=f"{story}\n(a) Estimate P when t = 5.\n(b) Why?")
+    answers = cli.json("assignment", "own.toml")["parts"][0]["answers"]
+    assert answers["prediction"] == pytest.approx(10 ** (1.82 + 0.215 * 5))
