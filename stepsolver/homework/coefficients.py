@@ -34,7 +34,8 @@ class Row(Struct):
 
 def rows_in(text: str) -> dict[str, Row]:
     """Each term's row, after the intercept's, "". Only the first table is read."""
-    lines = (line for line in normal(text).splitlines() if not re.fullmatch(RULE, line))
+    text = re.sub(r"X Variable (?=\d)", "x", normal(text))  # as Excel names them
+    lines = (line for line in text.splitlines() if not re.fullmatch(RULE, line))
     bare = (re.sub(MODEL_NUMBER, "", line).strip().strip("|") for line in lines)
     header = ""
     for is_a_table, group in groupby(bare, key=lambda line: bool(_row(line)[0])):
@@ -77,6 +78,8 @@ def _row(line: str) -> tuple[str, list[str]]:
     """A name and its cells, or no name if the line is no such row."""
     words = cells_of(re.sub("< +", "<", line))
     place = next((k for k, word in enumerate(words) if re.fullmatch(FIGURE, word)), 0)
+    if place and line.count("\t") > 1:  # then a name may have a figure in it, as Test 1 has
+        place = max(place, len(cells_of(line.partition("\t")[0])))
     while place > 1 and re.fullmatch(BLANK, words[place - 1]):
         place -= 1
     is_prose = re.search("[=:]", line) or place > MOST_WORDS

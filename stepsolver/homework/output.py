@@ -18,13 +18,15 @@ DF, SS = r"\bd\.?f\b|degrees of", r"\bss\b|sums? (?:of )?sq|\bsquares\b"
 LONE_TERM = r"(pr\(>f\)\s+)\S+(?= +1 .*\nresiduals )"  # R names the regression after it
 FIGURE = r"(\d[\d,]*\.?\d*|\.\d+)"
 OF_THE_FIT = {
-    "n": rf"^\W*Observations\W+{FIGURE}|Number of obs\w*[ =]+{FIGURE}",
-    "r_squared": rf"^\W*R[- ]?Squared?[\s|]+{FIGURE}|R-sq\(adj\).*\n\s*\S+\s+{FIGURE}%",
+    "n": rf"^\W*(?:No\. )?Observations(?: \(or Sum Wgts\))?\W+{FIGURE}"
+    rf"|Number of obs\w*[ =]+{FIGURE}",
+    "r_squared": rf"^\W*R[- ]?Squared?[\s|]+{FIGURE}|R-sq\(adj\).*\n\s*\S+\s+{FIGURE}%"
+    rf"|^Dep\. Variable:.* R-squared: +{FIGURE}",
     "residual_sd": rf"^\W*Standard Error[\s|]+{FIGURE}\W*$|Root MSE[ =]+{FIGURE}"
-    rf"|^\s*S\s+R-sq.*\n\s*{FIGURE}",
+    rf"|Root Mean Square Error\s+{FIGURE}|^\s*S\s+R-sq.*\n\s*{FIGURE}",
 }
 PREDICTED = (
-    r"(?i)(?:dependent|response) variable(?: is|:)\s*(\w+)"
+    r"(?i)(?:dependent|dep\.|response) variable(?: is|:)\s*(\w+)"
     r"|lm\( ?(?:formula ?= ?)?([^~\n]{1,40}?) ?~|^Response: (\S+)|Analysis: (.{1,40}) versus"
     r"|^\s*(\w+) \|\s+Coef|(\w+) as the (?:dependent|response) variable"
 )

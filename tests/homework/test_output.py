@@ -3,7 +3,9 @@
 import tomllib
 
 import calculator
+import pandas
 import pytest
+import statsmodels.formula.api as smf
 
 import stepsolver
 
@@ -237,3 +239,22 @@ def test_the_analysis_of_variance_that_r_prints(cli):
     assert answer_from(cli, R_ANOVA)["r_squared"] == pytest.approx(0.6511, abs=1e-4)
     two = R_ANOVA.replace("Residuals", "weight     1    530   530.0   2.241 0.14\nResiduals")
     assert "a table that is not used" in cli("draft", "-", input=two).stderr
+
+
+@pytest.mark.parametrize(("name", "term"), [("X Variable {}", "x{}"), ("Test {}", "Test {}")])
+def test_a_figure_in_the_name_of_a_term(name, term):
+    rows = [f"{name.format(k)}  {k}.5  0.5  {2 * k + 1}.0  0.01" for k in (1, 2)]
+    text = with_output([CONSTANT, *rows], "A", "B").replace("  ", "\t")
+    coefficients = tomllib.loads(stepsolver.draft(text))["given"]["coef"]
+    assert coefficients == {term.format(1): 1.5, term.format(2): 2.5}
+
+
+def test_the_summary_that_statsmodels_prints():
+    cars = pandas.DataFrame(
+        {"speed": [4, 7, 8, 9, 10, 11, 12, 13], "dist": [2, 4, 16, 10, 18, 17, 24, 34]}
+    )
+    fit = smf.ols("dist ~ speed", cars).fit()
+    file = tomllib.loads(stepsolver.draft(f"It has three tables.\n{fit.summary()}\n{QUESTIONS}"))
+    wanted = {"n": 8, "r_squared": fit.rsquared, "slope": fit.params["speed"]}
+    assert {key: file["given"][key] for key in wanted} == pytest.approx(wanted, abs=1e-3)
+    assert file["y"] == "dist"
