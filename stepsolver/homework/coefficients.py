@@ -17,6 +17,7 @@ CONSTANT = r"(?i)\W*(constant|intercept|const|_cons)\W*"
 FIGURE = rf"{NUMBER}(?:[eE][-+]?\d\d?)?"
 BLANK = r"[-?*_#.]+|[xX]{3,}"
 MODEL_NUMBER = r"^\W*1\W+(?=Constant)"  # as SPSS prints it
+SIDE_BY_SIDE = r"(?is)\(1\)[ \t|]+\(2\).{0,2000}\n\W*(?:constant|intercept)\W+\d"
 HEADINGS = {
     "p": r"\bP(?:r|rob)?\b(?:[ (]*>[ |]*[tz])?|\bSig\b",
     "se": r"\bSE Coef|\bS\.?E\b|\bErr(?:or)?\b|\bSt(?:d\.? ?)?Dev|StdErr",
@@ -99,6 +100,14 @@ def _with_gaps_marked(lines: list[str]) -> list[str]:
 
 def _is_filled(cell: str) -> bool:
     return bool(re.search(r"\d", cell))
+
+
+def check_has_one_equation(text: str) -> None:
+    if re.search(SIDE_BY_SIDE, text):
+        raise DataError(
+            "The table has several equations side by side. Write one of them out, with its "
+            "standard errors in brackets beneath, and draft that."
+        )
 
 
 def is_complete(text: str) -> bool:

@@ -13,7 +13,7 @@ from msgspec import Struct
 from stepsolver import limits
 from stepsolver.errors import DataError, StepsolverError
 from stepsolver.homework.amounts import amounts_in
-from stepsolver.homework.coefficients import has_blanks, rows_in
+from stepsolver.homework.coefficients import check_has_one_equation, has_blanks, rows_in
 from stepsolver.homework.columns import normal
 from stepsolver.homework.exhibits import with_bars
 from stepsolver.homework.figures import NUMBER, tabulated
@@ -155,6 +155,7 @@ def _problem(text: str, outline: Outline, data: Path | None, folder: Path) -> Pr
     faults = []
     if not outline.tables:
         outline.tables += _listed_in(normal(" ".join(outline.story)))
+    check_has_one_equation(text)
     has_output = is_output(text)
     for table in outline.tables:
         if tabulated(table)[0] or is_output(table) or (has_output and may_be_output(table)):
@@ -173,7 +174,10 @@ def _problem(text: str, outline: Outline, data: Path | None, folder: Path) -> Pr
         return problem
     if faults and not has_output:
         raise faults[0]
-    return of_figures(outline, text)
+    try:
+        return of_figures(outline, text)
+    except DataError as error:
+        raise (faults[0] if faults else error) from None
 
 
 def _listed_in(story: str) -> list[str]:

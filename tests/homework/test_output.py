@@ -258,3 +258,15 @@ def test_the_summary_that_statsmodels_prints():
     wanted = {"n": 8, "r_squared": fit.rsquared, "slope": fit.params["speed"]}
     assert {key: file["given"][key] for key in wanted} == pytest.approx(wanted, abs=1e-3)
     assert file["y"] == "dist"
+
+
+@pytest.mark.parametrize(
+    ("tables", "words"),
+    [
+        ("\t(1)\t(2)\nspeed\t3.93\t3.50\n\t(0.42)\t(0.51)\nConstant\t-17.6\t-12.0", "side by side"),
+        ("x\ty\n1\t3\n2\t5\n3\t8*\n4\t9\n\nSource\tSS\tdf\nError\t?\t?\nTotal\t?\t?", r'"8\*"'),
+    ],
+)
+def test_a_refusal_names_the_table_at_fault(tables, words):
+    with pytest.raises(stepsolver.DataError, match=words):
+        stepsolver.draft(f"Some cars were stopped.\n\n{tables}\n{QUESTIONS}")
