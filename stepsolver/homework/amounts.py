@@ -21,6 +21,7 @@ ALIKE = (
     r"s|sec\w*|min\w*|h|hrs?|hours?|days?|weeks?|months?|years?",
     r"[mck]?m|\w*met(?:re|er)s?|miles?|f(?:ee|oo)?t|inch\w*",
     r"[mk]?g|\w*grams?|lbs?|oz|ounces?|ton\w*",
+    r"dollars?|euros?|cents?|pence",
 )
 PERCENT = rf"({DIGITS}) ?(?:%|per ?cent)"
 LEVELS = (
@@ -79,7 +80,9 @@ MORE, FEWER = (
 SINCE = rf" (?:years?|{MARK}) (?:since|after)\b"
 FAR = 100  # widths of a column's range
 ORDINALS = re.findall(r"\w+", "first second third fourth fifth sixth seventh eighth ninth tenth")
-COUNTED = r"(?i) (?:\w+ )?(?:reason|thing|way|sentence|example|variable|factor|standard dev|word)"
+COUNTED = (
+    r"(?i) (?:\w+ )?(?:reason|thing|way|sentence|example|variable|factor|standard dev|sds?\b|word)"
+)
 OF_A_CHANGE = (
     r"(?i)(?:how much|how many|what)\b.*\b(?:change|increase|decrease|rise|fall|drop|go up|go down)"
     r"|estimate the (?:increase|decrease|change)"

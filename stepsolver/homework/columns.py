@@ -33,6 +33,7 @@ UNITS = (
     *("f(?:ee|oo)?t", "in\\.|inch(?:es)?", "l|lit(?:re|er)s?", "ml", "oz|ounces?", "mph"),
     *("\\$|dollars?", "£|pounds?", "€|euros?", "₹|rs\\.?|rupees?", "ton(?:ne)?s?", "km/h"),
     *("sq(?:uare|\\.)? ?f(?:ee|oo)?t", "marks?", "points?", "watts?|w", "volts?|v", "kwh", "m/s"),
+    *("cents?|¢", "pence"),
 )
 SCALES = {
     r"tens? (?:of )?thousands?|10,?000s?": 4,

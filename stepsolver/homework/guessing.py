@@ -45,7 +45,9 @@ FOREIGN = (
     r"|semi-average|cronbach|five-number|distinguish|short note|test-retest|z-score|percentile"
     r"|seasonal (?:ind|comp|var|adj)|stem.and.leaf|kendall|probable error|in general"
     r"|the logic of|bartlett|levene|hartley|kruskal|friedman|wilcoxon|scheff|duncan|dunnett|keuls"
-    r"|non-?parametric"
+    r"|non-?parametric|(?:<x>|\bx|horizontal)[- ]intercept"
+    r"|(?:conclusion|decision) (?:change|differ|be (?:different|the same))"
+    r"|prediction (?:for|of) the change"
 )
 BY_HAND = r"(?i)by hand|manually|without (using )?(a )?(computer|software)"
 RANDOMIZED = r"(?i)random\w* (assign|allocat)|assigned at random"

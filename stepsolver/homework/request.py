@@ -20,7 +20,10 @@ SENTENCE_END = (
     r"|(?=\([A-Z])|(?<=[a-z]{2}\.)(?=[A-Z][a-z]+ ))"
 )
 # Words that say nothing of what is asked.
-ASIDE = r"^(find|calculate|determine|obtain), [^,]{1,50},| by hand|\btest(?= scores?)"
+ASIDE = (
+    r"^(find|calculate|determine|obtain), [^,]{1,50},| by hand|\btest(?= scores?)"
+    r"|(?:(?<=the )|(?<=average ))test(?= <y>)"
+)
 IN_THE_MODEL = r" in the model \S+ ?= ?β0(?: ?\+ ?β\d ?\w+)+"  # which names every term
 OF_NO_TEST = r"(?<=[Ee]xplain its )significance"
 NEXT_CLAUSE = (

@@ -112,3 +112,17 @@ def test_a_variable_that_is_the_same_is_not_the_one_tested():
 )
 def test_a_test_after_spearmans_coefficient(wording, wanted):
     assert asks(LINE, "Find Spearman's rank correlation coefficient.", wording) == wanted
+
+
+@pytest.mark.parametrize(
+    ("story", "wording"),
+    [
+        (SHOWS, "By how much does the number sold change when the price rises by 50 cents?"),
+        (SHOWS, "Predict y for a price that is 2 SDs below average."),
+        (LINE, "Find and interpret the x-intercept."),
+        (LINE, "Would your conclusion change at the 1% level?"),
+        (f"{LINE}They are coded such that u = age and v = price - 5.", "Find the line of v on u."),
+    ],
+)
+def test_a_part_that_no_question_answers_is_left(story, wording):
+    assert asks(story, "Test for negative correlation.", wording) == ""
