@@ -128,6 +128,8 @@ def amounts_in(sentence: str, cast: Cast) -> Amounts:
         r"(?i)(?<=from |than |l to |d is )zero\b", "0", with_thousands_joined(sentence)
     )
     numbered = (name for name in cast.names if name in sentence and re.match(r"[A-Za-z].*\d", name))
+    for count, word in enumerate(("tenth", "hundredth", "thousandth"), start=1):
+        found.rest = re.sub(rf"the nearest {word}\b(?! of)", f"{count} decimals", found.rest)
     for pattern in (*ASIDES, *map(re.escape, numbered)):
         take(pattern)
     found.parts = ["".join(filter(None, m.groups())) for m in take(PART, "<part>")]

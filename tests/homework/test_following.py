@@ -1,7 +1,7 @@
 """Parts that turn to other values, rows or figures. The expected asks are model-labelled."""
 
 import pytest
-from test_guessing import LINE, SEVERAL, asks
+from test_guessing import LINE, SEVERAL, asks, parts
 
 SHOP = "The regression of revenue y (in dollars) on visitors x (in hundreds) is ŷ = 12 + 3.5x."
 SHOWS = "The line ŷ = 102 - 3x relates the price x (in dollars) to the number sold y (in hundreds)."
@@ -126,3 +126,8 @@ def test_a_test_after_spearmans_coefficient(wording, wanted):
 )
 def test_a_part_that_no_question_answers_is_left(story, wording):
     assert asks(story, "Test for negative correlation.", wording) == ""
+
+
+def test_rounding_by_the_name_of_a_place():
+    (_, part) = parts(LINE, "Why?", "Find r to the nearest hundredth.")
+    assert (part["ask"], part["decimals"]) == ("find r", 2)
