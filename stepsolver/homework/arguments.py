@@ -255,7 +255,7 @@ def _side(request: Request) -> str:
     )
     for text in (told[0], *(each for each in told[1:] if re.search(is_claimed, each))):
         stated = {*re.findall(r"\b(positive|negative|inverse)(?:ly)?\b", text)}
-        stated |= {"positive"} if re.search(r"\b(?:in|of) agreement|\bagree\W*$", text) else set()
+        stated |= {"positive"} if re.search(r"\bagreement\b|\bagree\W*$", text) else set()
         signs = [1 if up else -1 for up, _ in re.findall(rf"\b(?:({UP})|({DOWN}))\b", text)]
         if len(stated) == 1:
             return ">" if "positive" in stated else "<"

@@ -40,7 +40,8 @@ OF_A_SAMPLE = {"n", "r", "r_squared", "ss_residual", "ss_regression"}
 FUNCTION = rf"\b(ln|log10|sqrt) ?\(?({MARK})"  # a bare log could have either base
 KIND = r"(?:model|regression|equation|polynomial|curve|trend|function|term|fit)"
 DEGREES = {
-    1: rf"(?i)\b(?:straight.line|linear and|first.order|simple linear|an? linear {KIND})",
+    1: rf"(?i)\b(?:straight.line|linear and|first.order|simple linear"
+    rf"|(?:a|find the) linear {KIND})",
     2: rf"(?i)\b(?:quadratic|second.(?:order|degree)|parabolic) {KIND}|parabola"
     r"|[bβ]1 ?x ?\+ ?[bβ]\d+ ?x2",
     3: rf"(?i)\b(?:cubic|third.(?:order|degree)) {KIND}",
@@ -48,6 +49,7 @@ DEGREES = {
 GOING_BACK = "(?i)(original|first|untransformed) (line|model)"
 OF_A_TRANSFORM = "ln|log|exponential|power|transform|re-?express"
 OF_ALL = r"\b(all|both|full|dummy|indicator)\b"
+WITHOUT = r"(?:regression|equation|model|re-?fit)(?: again)? without (?:the )?<x>"
 FITTED = r"\bregress\b|(regression|equation|model|line)\b.* (on|using|with|from|relat\w+) "
 
 
@@ -76,7 +78,10 @@ class Equation(Struct):
         for request in requests if "given" not in self.problem.settings else ():
             named = [x for x in every if x in request.named]
             is_new = any(request is each for each in fits) and re.search(FITTED, request.gist)
-            if is_new and re.search(r"\badd", request.gist):
+            rest = [x for x in self.xs if x not in named]
+            if rest and re.search(WITHOUT, request.gist):
+                self.xs = rest
+            elif is_new and re.search(r"\badd", request.gist):
                 self.xs = [x for x in every if x in (*named, *self.xs)]
             elif is_new and re.search(OF_ALL if named[1:] else f"{OF_ALL}|multiple", request.gist):
                 self.xs = every

@@ -50,6 +50,7 @@ FOREIGN = (
     r"|prediction (?:for|of) the change"
 )
 BY_HAND = r"(?i)by hand|manually|without (using )?(a )?(computer|software)"
+TURNED = r"(?:coefficient|line|regression) of <x> on <y>"
 RANDOMIZED = r"(?i)random\w* (assign|allocat)|assigned at random"
 # What each of these answers as well.
 COVERS = {
@@ -142,7 +143,8 @@ class Guesser:
         guess.asks = _without_repeats(guess.asks)
         apart = (each for each in unmet if _stands_alone(each, guess.asks))
         guess.unmet = [each.words.removeprefix(NO_LEAD + " ") for each in apart]
-        self.tags += ["inverse"] if any("inverse" in ask for ask in guess.asks) else []
+        is_turned = any(re.search(TURNED, each.gist) for each in requests)
+        self.tags += ["inverse"] if is_turned or "inverse" in " ".join(guess.asks) else []
         return guess
 
 

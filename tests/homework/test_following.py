@@ -106,6 +106,7 @@ def test_a_variable_that_is_the_same_is_not_the_one_tested():
     ("wording", "wanted"),
     [
         ("Test at the 1% level whether the two agree.", "test spearman > 0 at 1%"),
+        ("Test whether there is agreement between them.", "test spearman > 0"),
         ("Test for negative correlation.", "test spearman < 0"),
         ("Test for linear correlation.", "test rho"),
     ],
@@ -131,3 +132,18 @@ def test_a_part_that_no_question_answers_is_left(story, wording):
 def test_rounding_by_the_name_of_a_place():
     (_, part) = parts(LINE, "Why?", "Find r to the nearest hundredth.")
     assert (part["ask"], part["decimals"]) == ("find r", 2)
+
+
+def test_a_fit_without_one_predictor_holds_for_later_parts():
+    found = parts(SEVERAL, "Fit the regression.", "Refit the model without age.", "Find R².")
+    assert [each.get("x") for each in found] == [None, ["Area", "Floor"], ["Area", "Floor"]]
+
+
+def test_the_line_after_a_parabola():
+    found = parts(LINE, "Find a quadratic model.", "Find the linear model.")
+    assert [len(each.get("x", "x")) for each in found] == [2, 1]
+
+
+def test_an_estimate_of_x_after_its_own_coefficient():
+    before = "Find the regression coefficient of age on price."
+    assert asks(LINE, before, "Estimate the age when the price is £12,000.") == "inverse 12"
