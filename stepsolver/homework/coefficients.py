@@ -66,6 +66,12 @@ def _under(columns: list[str], rows: dict[str, list[str]]) -> dict[str, Row]:
     usual = min(count, max(map(len, rows.values())))
     if "beta" in columns and sum(map(_is_filled, rows[""])) == len(rows[""]) < usual:
         rows[""].insert(columns.index("beta"), "?")  # the intercept has none
+    tests = [place for place, kind in enumerate(columns) if kind in ("t", "p")]
+    fixed = {_places(cells[k]) for cells in rows.values() for k in tests if k < len(cells)}
+    for cells in rows.values():
+        # A package prints t and p to fixed places, so a figure with others is neither.
+        if len(cells) == 2 and columns[1] == "se" and _places(cells[1]) not in fixed:
+            cells += ["?"] * (max(usual, len(rows[""])) - 2)
     return {
         name: Row(
             {kind: cell for kind, cell in zip(columns, cells, strict=False) if kind in COLUMNS},
@@ -96,6 +102,10 @@ def _with_gaps_marked(lines: list[str]) -> list[str]:
         return lines
     columns = filter(any, zip_longest(*rows))
     return ["\t".join(cell or "?" for cell in row) for row in zip(*columns, strict=True)]
+
+
+def _places(cell: str) -> int:
+    return len(cell.partition(".")[2])
 
 
 def _is_filled(cell: str) -> bool:

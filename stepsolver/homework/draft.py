@@ -177,7 +177,7 @@ def _problem(text: str, outline: Outline, data: Path | None, folder: Path) -> Pr
     try:
         return of_figures(outline, text)
     except DataError as error:
-        raise (faults[0] if faults else error) from None
+        raise (faults[0] if faults and not rows_in(text) else error) from None
 
 
 def _listed_in(story: str) -> list[str]:

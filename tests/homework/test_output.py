@@ -270,3 +270,10 @@ def test_the_summary_that_statsmodels_prints():
 def test_a_refusal_names_the_table_at_fault(tables, words):
     with pytest.raises(stepsolver.DataError, match=words):
         stepsolver.draft(f"Some cars were stopped.\n\n{tables}\n{QUESTIONS}")
+
+
+def test_a_row_of_two_figures_is_read_only_if_the_second_is_no_t_or_p():
+    text = with_output([CONSTANT, "speed  3.932  0.4155"], "Test the slope.", "Why?")
+    assert tomllib.loads(stepsolver.draft(text))["given"]["se_slope"] == 0.4155
+    with pytest.raises(stepsolver.DataError, match="is short"):
+        stepsolver.draft(text.replace("0.4155", "9.46"))
