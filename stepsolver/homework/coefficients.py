@@ -147,8 +147,8 @@ def terms_in(text: str) -> Terms:
 
 
 def as_a_term(name: str) -> str:
-    """From R's spelling, where log is ln. `normal` has taken the ^ out of I(x^2)."""
-    if not (call := re.fullmatch(r"(\w+)\((.*)\)\d*", name)):
+    """From a formula's spelling, where log is ln. `normal` has taken the ^ out of I(x^2)."""
+    if not (call := re.fullmatch(r"(?:np\.)?(\w+)\((.*)\)\d*", name)):
         return name
     if call[1] == "I" and (power := re.fullmatch(r"(\w+)(\d)", call[2])):
         return f"{power[1]}^{power[2]}"

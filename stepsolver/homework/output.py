@@ -26,7 +26,7 @@ OF_THE_FIT = {
     rf"|Root Mean Square Error\s+{FIGURE}|^\s*S\s+R-sq.*\n\s*{FIGURE}",
 }
 PREDICTED = (
-    r"(?i)(?:dependent|dep\.|response) variable(?: is|:)\s*(\w+)"
+    r"(?i)(?:dependent|dep\.|response) variable(?: is|:)\s*([\w.]+\(\S+\)|\w+)"
     r"|lm\( ?(?:formula ?= ?)?([^~\n]{1,40}?) ?~|^Response: (\S+)|Analysis: (.{1,40}) versus"
     r"|^\s*(\w+) \|\s+Coef|(\w+) as the (?:dependent|response) variable"
 )

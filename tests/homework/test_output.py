@@ -3,6 +3,7 @@
 import tomllib
 
 import calculator
+import numpy as np  # noqa: F401 (a formula names it)
 import pandas
 import pytest
 import statsmodels.formula.api as smf
@@ -249,15 +250,16 @@ def test_a_figure_in_the_name_of_a_term(name, term):
     assert coefficients == {term.format(1): 1.5, term.format(2): 2.5}
 
 
-def test_the_summary_that_statsmodels_prints():
+@pytest.mark.parametrize(("y", "term"), [("dist", "dist"), ("np.log(dist)", "ln(dist)")])
+def test_the_summary_that_statsmodels_prints(y, term):
     cars = pandas.DataFrame(
         {"speed": [4, 7, 8, 9, 10, 11, 12, 13], "dist": [2, 4, 16, 10, 18, 17, 24, 34]}
     )
-    fit = smf.ols("dist ~ speed", cars).fit()
+    fit = smf.ols(f"{y} ~ speed", cars).fit()
     file = tomllib.loads(stepsolver.draft(f"It has three tables.\n{fit.summary()}\n{QUESTIONS}"))
     wanted = {"n": 8, "r_squared": fit.rsquared, "slope": fit.params["speed"]}
     assert {key: file["given"][key] for key in wanted} == pytest.approx(wanted, abs=1e-3)
-    assert file["y"] == "dist"
+    assert file["y"] == term
 
 
 @pytest.mark.parametrize(
