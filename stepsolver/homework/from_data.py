@@ -46,7 +46,10 @@ OF_GROUPS = (
 
 def of_data(data: bytes, outline: Outline, settings: dict[str, Any]) -> Problem:
     text, story = whole_text(outline), story_of(outline)
-    (dataset, settings), *others = _readings(data, settings, text)
+    readings = _readings(data, settings, text)
+    if re.search(r"\bt ?=|(?i:trend)", text):  # then t does more than number the rows
+        readings.sort(key=lambda reading: "t" not in reading[0].x_names)
+    (dataset, settings), *others = readings
     roleless = {key: value for key, value in settings.items() if key not in ("x", "y")}
     is_wide = _compares_groups(dataset, text)
     if is_wide and (codes := _coded_groups(dataset)):
@@ -148,7 +151,7 @@ def _in_play(columns: list[Column], told: str, rows: int) -> list[Column]:
     mentioned = [
         each
         for each in columns
-        if each.mark in told or each.categories or each.letter in ("y", "Y")
+        if each.mark in told or each.categories or each.letter in ("y", "Y", "t")
     ]
     if re.search(OF_SEVERAL, told):
         return mentioned if mentioned[2:] and not re.search(OF_THEM_ALL, told) else columns

@@ -52,3 +52,11 @@ def test_the_paper_keeps_the_names_of_the_rows(cli):
     assert first_answers(cli, text)["residual"] == pytest.approx(residual)
     assert cli.json("assignment", "own.toml")["parts"][1]["answers"] == {}
     assert "| Van 4500 " in cli.key("assignment", "own.toml", "--worksheet")
+
+
+def test_a_trend_goes_by_t_and_not_by_the_quarter(cli):
+    ts = range(1, 10)
+    columns = {"Year": [2021 + k // 4 for k in ts], "Quarter": [k % 4 + 1 for k in ts]}
+    rows = table(**columns, t=ts, Sales=LOSSES)
+    text = f"Quarterly sales:\n{rows}(a) Find the trend line.\n(b) Why?"
+    assert first_answers(cli, text)["slope"] == pytest.approx(stats.linregress(ts, LOSSES).slope)
