@@ -6,7 +6,7 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
-from stepsolver.errors import Doubt, StepsolverError
+from stepsolver.errors import DataError, Doubt, StepsolverError
 from stepsolver.homework.amounts import Cast, amounts_in
 from stepsolver.homework.columns import Column, describe, marked, normal
 from stepsolver.homework.origin import count_from_its_origin
@@ -40,23 +40,19 @@ OF_A_LINE = (
 )
 OF_GROUPS = (
     r"(?i)anova|analysis of variance|tukey|\blsd\b|bonferroni|treatment means"
+    r"|\bss ?between|eta.squared|means differ"
+    r"|(?:three|four|five) (?:\w+ )?(?:methods|conditions|treatments|groups)"
     r"|\bmeans?\b[^.]{0,60}\b(?:are|is) (?:all )?(?:equal|different|the same)"
 )
+
+Reading = tuple[Dataset, dict[str, Any]]  # with the settings that give it
 
 
 def of_data(data: bytes, outline: Outline, settings: dict[str, Any]) -> Problem:
     text, story = whole_text(outline), story_of(outline)
-    readings = _readings(data, settings, text)
-    if re.search(r"\bt ?=|(?i:trend)", text):  # then t does more than number the rows
-        readings.sort(key=lambda reading: "t" not in reading[0].x_names)
-    (dataset, settings), *others = readings
+    (dataset, settings), *others = _as_it_is_meant(data, settings, text)
     roleless = {key: value for key, value in settings.items() if key not in ("x", "y")}
-    is_wide = _compares_groups(dataset, text)
-    if is_wide and (codes := _coded_groups(dataset)):
-        is_wide, grouped = False, roleless | {"categorical": [codes]}
-        (dataset, settings), *others = _readings(data, grouped)
-    elif is_wide:
-        (dataset, settings), *others = _readings(data, roleless | {"wide": True})
+    is_wide = "wide" in settings
     cases = next((noun for n, noun in counted(story) if n == len(dataset.row_numbers)), "")
     every = _columns_of(dataset)
     describe(every, story, cases)
@@ -87,6 +83,25 @@ def of_data(data: bytes, outline: Outline, settings: dict[str, Any]) -> Problem:
     return Problem(settings, xs, y, cases, rows, is_sure, is_crossed, is_assumed, names)
 
 
+def _as_it_is_meant(data: bytes, settings: dict[str, Any], text: str) -> list[Reading]:
+    """The likeliest first. Groups to compare often have a column or a row of scores each."""
+    is_of_groups = re.search(OF_GROUPS, text) and not re.search(OF_A_LINE, text)
+    try:
+        readings = _readings(data, settings, text)
+    except DataError:
+        if not is_of_groups:
+            raise
+        return _readings(data, settings | {"wide": True}, text)  # their sizes may differ
+    dataset, own = readings[0]
+    if is_of_groups and not any(isinstance(each, Item) for each in dataset.predictors):
+        codes = _coded_groups(dataset)
+        roleless = {key: value for key, value in own.items() if key not in ("x", "y")}
+        return _readings(data, roleless | ({"categorical": [codes]} if codes else {"wide": True}))
+    if re.search(r"\bt ?=|(?i:trend)", text):  # then t does more than number the rows
+        readings.sort(key=lambda reading: "t" not in reading[0].x_names)
+    return readings
+
+
 def _likeliest(columns: list[Column]) -> Column:
     """The last, as the commands take it, unless only the first has the name of an outcome."""
     outcomes = [each for each in columns if re.search(OUTCOMES, each.name) and not each.categories]
@@ -99,9 +114,7 @@ def _read(data: bytes, settings: dict[str, Any]) -> Dataset:
     return dataset
 
 
-def _readings(
-    data: bytes, settings: dict[str, Any], text: str = ""
-) -> list[tuple[Dataset, dict[str, Any]]]:
+def _readings(data: bytes, settings: dict[str, Any], text: str = "") -> list[Reading]:
     """English and Japanese write 1,240 for thousands, and the story may say which column is y."""
     try:
         return [(_read(data, settings), settings)]
@@ -169,13 +182,6 @@ def _by_what_is_given(cast: Cast, outline: Outline) -> Column | None:
     owners = [owner for each in said for owner, _ in (*each.values, *each.steps)]
     x, y = cast.columns
     return x if owners.count(y) > owners.count(x) + 1 or (y in owners and x not in owners) else None
-
-
-def _compares_groups(dataset: Dataset, text: str) -> bool:
-    """With no column of labels. It often has a column of scores for each group."""
-    if not re.search(OF_GROUPS, text) or any(isinstance(each, Item) for each in dataset.predictors):
-        return False
-    return not re.search(OF_A_LINE, text)
 
 
 def _coded_groups(dataset: Dataset) -> str:

@@ -1,5 +1,7 @@
 """Which of a table's columns are fitted, and as what. Expected values are scipy's."""
 
+from pathlib import Path
+
 import pytest
 from scipy import stats
 
@@ -60,3 +62,19 @@ def test_a_trend_goes_by_t_and_not_by_the_quarter(cli):
     rows = table(**columns, t=ts, Sales=LOSSES)
     text = f"Quarterly sales:\n{rows}(a) Find the trend line.\n(b) Why?"
     assert first_answers(cli, text)["slope"] == pytest.approx(stats.linregress(ts, LOSSES).slope)
+
+
+@pytest.mark.parametrize(
+    "scores",
+    [
+        "Lecture\tOnline\tHybrid\n78\t72\t85\n82\t68\t88\n75\t74\t80\n80\t\t90\n",
+        "Way A: 78, 82, 75, 80\nWay B: 72, 68, 74\nWay C: 85, 88, 80, 90\n",
+    ],
+)
+def test_groups_of_different_sizes(cli, scores):
+    text = f"Pupils were taught by three methods.\n\n{scores}\n(a) Make the table of F.\n(b) Why?"
+    cli.key("draft", "-", "-o", "own.toml", input=text)
+    key = Path("own.toml").read_text().replace('label = "b"', 'ask = "anova"')
+    Path("own.toml").write_text(key)
+    wanted = stats.f_oneway([78, 82, 75, 80], [72, 68, 74], [85, 88, 80, 90]).statistic
+    assert cli.json("assignment", "own.toml")["parts"][1]["answers"]["f"] == pytest.approx(wanted)
