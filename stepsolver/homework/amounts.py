@@ -99,6 +99,7 @@ class Cast(Struct):
     columns: list[Column]
     cases: str = ""
     names: list[str] = []  # of the rows
+    counter: str = ""  # the header of a column that numbers them, such as Car
 
 
 class Amounts(Struct):
@@ -136,8 +137,9 @@ def amounts_in(sentence: str, cast: Cast) -> Amounts:
     found.places = {"decimals" if m[2] else "figures": count_of(m[1]) for m in take(PLACES, " ")}
     found.levels = [_level(m) for pattern in LEVELS for m in take(f"(?i){pattern}", "<level>")]
     found.rest = marked(found.rest, cast.columns)
+    nouns = map(re.escape, filter(None, (cast.cases[:-1] or "case", cast.counter)))
     row = (
-        rf"(?i)\b(?:observation|row|{re.escape(cast.cases[:-1] or 'case')}) #?(\d{{1,4}})\b"
+        rf"(?i)\b(?:observation|row|{'|'.join(nouns)}) #?(\d{{1,4}})\b"
         rf"(?![.,]\d|[- ]?(?:{ANY_UNIT}|{MARK})(?![a-z]))"
     )
     found.rows = [m[1] for m in take(row)]

@@ -79,8 +79,9 @@ def of_data(data: bytes, outline: Outline, settings: dict[str, Any]) -> Problem:
         settings = settings | {"x": [first, second, f"{first}:{second}"]}
     is_assumed = predicted is None and not all(x.categories for x in xs)
     settings, rows = settings | _baselines(xs, text), len(dataset.row_numbers)
+    counter = _counter(dataset, [each.header for each in columns])
     names = next((each for each in dataset.spare_text if each.are_distinct), None)
-    return Problem(settings, xs, y, cases, rows, is_sure, is_crossed, is_assumed, names)
+    return Problem(settings, xs, y, cases, rows, is_sure, is_crossed, is_assumed, names, counter)
 
 
 def _as_it_is_meant(data: bytes, settings: dict[str, Any], text: str) -> list[Reading]:
@@ -125,6 +126,17 @@ def _readings(data: bytes, settings: dict[str, Any], text: str = "") -> list[Rea
         if not remedies or any(each.keys() - {"x", "y"} for each in remedies):
             raise
         return [(_read(data, settings | {**each}), settings | {**each}) for each in remedies]
+
+
+def _counter(dataset: Dataset, in_play: list[str]) -> str:
+    """The header of the first column, if that only runs 1, 2, 3."""
+    header = dataset.every_header[0]
+    with suppress(StopIteration, DataError):
+        spare = dataset.spare.get(header)
+        first = spare() if spare else next(x for x in dataset.predictors if x.name == header)
+        if isinstance(first, Numeric) and [*first.values.integers] == [*dataset.row_numbers]:
+            return "" if header in in_play else header
+    return ""
 
 
 def _columns_of(dataset: Dataset) -> list[Column]:

@@ -35,6 +35,7 @@ class Problem(Struct):
     has_interaction: bool = False
     is_assumed: bool = False  # the text does not say which column is predicted
     names: Labels | None = None  # of its rows
+    counter: str = ""  # the header of a column that numbers its rows
     table: str = ""  # of its data, as the outline has it
 
     @property
@@ -43,9 +44,8 @@ class Problem(Struct):
 
     @property
     def cast(self) -> Cast:
-        return Cast(
-            self.columns, self.cases, [*self.names.by_number.values()] if self.names else []
-        )
+        names = [*self.names.by_number.values()] if self.names else []
+        return Cast(self.columns, self.cases, names, self.counter)
 
 
 def whole_text(outline: Outline) -> str:

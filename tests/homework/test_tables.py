@@ -78,3 +78,12 @@ def test_groups_of_different_sizes(cli, scores):
     Path("own.toml").write_text(key)
     wanted = stats.f_oneway([78, 82, 75, 80], [72, 68, 74], [85, 88, 80, 90]).statistic
     assert cli.json("assignment", "own.toml")["parts"][1]["answers"]["f"] == pytest.approx(wanted)
+
+
+def test_a_row_by_its_number_is_no_value_of_x(cli):
+    rows = table(Van=range(1, 10), Heat=DEGREES, Loss=LOSSES)
+    answers = first_answers(cli, f"{rows}(a) Find the residual for Van 5.\n(b) Predict the loss.")
+    line = stats.linregress(DEGREES, LOSSES)
+    assert answers["residual"] == pytest.approx(
+        LOSSES[4] - line.intercept - line.slope * DEGREES[4]
+    )
