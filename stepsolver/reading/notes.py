@@ -24,7 +24,7 @@ class Notes(Struct):
         self.remarks.append(text)
 
     def set_aside(self, text: str) -> None:
-        """A remark on the file's own columns, which a paper of parts does without."""
+        """A remark on the file's own layout, which a paper of parts does without."""
         self.remark(text)
         self.unused.append(text)
 

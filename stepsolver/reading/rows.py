@@ -31,7 +31,7 @@ def without_summaries(table: Table, options: Options, notes: Notes) -> Table:
         said = translated("Line {lines} of the file is a summary of the rows, and not data.")
         if summaries[1:]:
             said = translated("Lines {lines} of the file are summaries of the rows, and not data.")
-        notes.remark(said.format(lines=listed([str(table.lines[row]) for row in summaries])))
+        notes.set_aside(said.format(lines=listed([str(table.lines[row]) for row in summaries])))
     doubts = {}
     for row in found.keys() - summaries:
         text = ", ".join(field.cells[row] for field in table.fields)

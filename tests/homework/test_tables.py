@@ -87,3 +87,11 @@ def test_a_row_by_its_number_is_no_value_of_x(cli):
     assert answers["residual"] == pytest.approx(
         LOSSES[4] - line.intercept - line.slope * DEGREES[4]
     )
+
+
+def test_the_paper_does_not_speak_of_a_file(cli):
+    rows = table(Name="ABCDEFGHI", Heat=DEGREES, Loss=LOSSES) + "Total\t135\t40.9\n"
+    assert first_answers(cli, f"{rows}(a) Find r.\n(b) Why?")["r"] == pytest.approx(
+        stats.pearsonr(DEGREES, LOSSES).statistic
+    )
+    assert "file" not in cli.key("assignment", "own.toml", "--worksheet")
