@@ -62,6 +62,7 @@ ASIDES = (
     rf"\d'\d+\"|(?:Σ ?\w+|\bS[a-zS]\w{{1,2}}) ?= ?{SIGNED}",
     r"(?i)\b(?:equations?|tables?|figures?|problems?|exercises?|models?|examples?) ?\(?(?:[A-Z]\.)?"
     r"\d+\.\d+\)?(?:(?:,| and) \(?\d+\.\d+\)?)*",
+    r"(?<=times )in 1 [a-z]+",
     r"(?<=years since )\d{4}|(?<=years after )\d{4}|\d{4}(?= as (?:the )?origin)",
     r"\b[bβ] ?\(\d\)|(?i:\bsize (?:of )?\d+\b(?![.,]\d)(?= to\b| from|[,.]| is| was))",
     rf"\b(?:[Ft]|χ2?)(?:crit\w*)? ?\([\d., ;]+\)(?: ?= ?{SIGNED})?",

@@ -25,6 +25,7 @@ def split_markdown(line: str) -> list[str]:
 WORDS = re.compile(r'"[^"]*"|\S+')
 PHRASES = re.compile(r"\S+(?: \S+)*")  # set apart by two or more spaces
 THOUSANDS = r"(?<![\w.,])[1-9]\d{0,2} 000\b"  # no cell is written 000
+NAME_WITH_A_FIGURE = r"(\D+ (?:in|per|of|at|after|since) \d+ [a-z]+)((?: [-−]?[\d.,]+){4,})"
 NEIGHBOURS = r"\d [-−]?\d"  # two numbers with a single space between
 
 
@@ -56,7 +57,8 @@ class SpaceSplitter:
                 "the numbers with no spaces, or part the cells with tabs."
             )
         # Labels of several words make rows of uneven length; one-word labels never do.
-        self.joins_words = _is_uneven(rows, runs) or runs > 2 * len(rows)  # or it lies sideways
+        self.is_sideways = runs > 2 * len(rows)
+        self.joins_words = _is_uneven(rows, runs) or self.is_sideways
         self.width = phrases if self.aligned else runs if self.joins_words else words
         full = [
             list(PHRASES.finditer(row)) for row in rows if len(PHRASES.findall(row)) == self.width
@@ -78,6 +80,8 @@ class SpaceSplitter:
             placed = self._by_position(phrases)
             if placed and (len(words) != self.width or placed[0] == ""):
                 return placed
+        if self.is_sideways and (named := re.fullmatch(NAME_WITH_A_FIGURE, line.strip())):
+            return [named[1], *named[2].split()]
         if not any(map(is_number, words)) or line.startswith("#"):
             cells = _heading(words, self.width)
         else:

@@ -101,3 +101,9 @@ def test_spaces_cannot_part_both_cells_and_thousands():
             16800,
         ]
     assert_clean(read("# Cases for each 100 000 people\n" + CLEAN.replace(",", " ")))
+
+
+def test_a_figure_inside_the_name_of_a_sideways_row():
+    dataset = read("Chirps in 1 min 882 1188 1104 864 1200\nHeat (°F) 69 93 84 76 88\n")
+    assert dataset.x_names == ["Chirps in 1 min"]
+    assert values(dataset.predictors[0]) == [882, 1188, 1104, 864, 1200]
