@@ -31,7 +31,7 @@ DEPARTURES = (
     r"|(?:wrongly|incorrectly|mis)[ -]?(?:copied|recorded|entered|taken|read)|added to the data"
     r"|\b[pquvwz] ?= ?\(?[xy] ?[-+/] ?\d|(?<=[a-z]{3} )\([uwz]\)"
     r"|same data,? but|\b[yŷ] ?= ?[-+\d. ]{0,30}\d ?x\b[^.]{0,30}instead"
-    r"|(?:rival|alternative) line|should have been|added to the model"
+    r"|(?:rival|alternative) line|should have been|added to the model|\bonly [^.]{0,40}groups\b"
     r"|\b(?:ignoring|excluding|omitting|removing|leav(?:e|ing) out|apart from)\b"
     r"|sample(?: size)? (?:had been|were|(?:is|was) (?:increas|doubl))"
 )

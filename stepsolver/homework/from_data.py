@@ -38,10 +38,11 @@ OF_A_LINE = (
     r"(?i)regress|slope|least.squares|correlat|straight.line|fit a line|\bpredict|holding"
     r"|already in the model"
 )
+COUNTED_GROUPS = r"(?i)(?:three|four|five) (?:\w+ )?(?:methods|conditions|treatments|groups)"
+OF_A_RELATION = r"(?i)\bline|scatter|equation|trend|relat|\br\b"
 OF_GROUPS = (
     r"(?i)anova|analysis of variance|tukey|\blsd\b|bonferroni|treatment means"
     r"|\bss ?between|eta.squared|means differ"
-    r"|(?:three|four|five) (?:\w+ )?(?:methods|conditions|treatments|groups)"
     r"|\bmeans?\b[^.]{0,60}\b(?:are|is) (?:all )?(?:equal|different|the same)"
 )
 
@@ -86,13 +87,15 @@ def of_data(data: bytes, outline: Outline, settings: dict[str, Any]) -> Problem:
 
 def _as_it_is_meant(data: bytes, settings: dict[str, Any], text: str) -> list[Reading]:
     """The likeliest first. Groups to compare often have a column or a row of scores each."""
-    is_of_groups = re.search(OF_GROUPS, text) and not re.search(OF_A_LINE, text)
+    is_counted = re.search(COUNTED_GROUPS, text) and not re.search(OF_A_RELATION, text)
+    is_of_groups = (is_counted or re.search(OF_GROUPS, text)) and not re.search(OF_A_LINE, text)
     try:
         readings = _readings(data, settings, text)
     except DataError:
-        if not is_of_groups:
-            raise
-        return _readings(data, settings | {"wide": True}, text)  # their sizes may differ
+        with suppress(DataError):
+            if is_of_groups:  # whose sizes may differ
+                return _readings(data, settings | {"wide": True}, text)
+        raise
     dataset, own = readings[0]
     if is_of_groups and not any(isinstance(each, Item) for each in dataset.predictors):
         codes = _coded_groups(dataset)

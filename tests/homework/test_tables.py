@@ -95,3 +95,8 @@ def test_the_paper_does_not_speak_of_a_file(cli):
         stats.pearsonr(DEGREES, LOSSES).statistic
     )
     assert "file" not in cli.key("assignment", "own.toml", "--worksheet")
+
+
+def test_a_story_of_four_treatments_may_ask_for_a_line(cli):
+    text = f"It tried four treatments.\n{table(Heat=DEGREES, Loss=LOSSES)}(a) Find r.\n(b) Why?"
+    assert first_answers(cli, text)["r"] == pytest.approx(stats.pearsonr(DEGREES, LOSSES).statistic)
