@@ -53,6 +53,12 @@ def _stands_for_rows(line: str) -> bool:
     return bool(cells) and all(cell in ("⋮", "…", "...", ".", ":") for cell in cells)
 
 
+def _goes_on(line: str) -> bool:
+    """As a row of dots does, or one with a lone score where groups differ in size."""
+    is_lone = "\t" in line and len(cells_of(line)) == _numbers_in(line) == 1
+    return is_lone or _stands_for_rows(line)
+
+
 def _is_header(line: str, below: str) -> bool:
     """Of an upright table, or the row of names above one that lies sideways."""
     if re.search(PROSE, line) and not re.search(DELIMITER, line.strip()):
@@ -70,7 +76,7 @@ def tables_in(lines: Sequence[str]) -> Iterator[range]:
     while place < len(filled):
         end = place
         while end < len(filled) and (
-            _is_row(lines[filled[end]]) or (end > place and _stands_for_rows(lines[filled[end]]))
+            _is_row(lines[filled[end]]) or (end > place and _goes_on(lines[filled[end]]))
         ):
             end += 1
             if end < len(filled) and _changes_shape(lines, filled[end - 1], filled[end]):

@@ -67,8 +67,9 @@ def test_a_trend_goes_by_t_and_not_by_the_quarter(cli):
 @pytest.mark.parametrize(
     "scores",
     [
-        "Lecture\tOnline\tHybrid\n78\t72\t85\n82\t68\t88\n75\t74\t80\n80\t\t90\n",
-        "Way A: 78, 82, 75, 80\nWay B: 72, 68, 74\nWay C: 85, 88, 80, 90\n",
+        "Lecture\tOnline\tHybrid\n78\t72\t85\n82\t68\t88\n75\t74\t80\n80\t\t90\n\t\t86\n",
+        "Online\tLecture\tHybrid\n72\t78\t85\n68\t82\t88\n74\t75\t80\n\t80\t90\n\t\t86\n",
+        "Way A: 78, 82, 75, 80\nWay B: 72, 68, 74\nWay C: 85, 88, 80, 90, 86\n",
     ],
 )
 def test_groups_of_different_sizes(cli, scores):
@@ -76,7 +77,7 @@ def test_groups_of_different_sizes(cli, scores):
     cli.key("draft", "-", "-o", "own.toml", input=text)
     key = Path("own.toml").read_text().replace('label = "b"', 'ask = "anova"')
     Path("own.toml").write_text(key)
-    wanted = stats.f_oneway([78, 82, 75, 80], [72, 68, 74], [85, 88, 80, 90]).statistic
+    wanted = stats.f_oneway([78, 82, 75, 80], [72, 68, 74], [85, 88, 80, 90, 86]).statistic
     assert cli.json("assignment", "own.toml")["parts"][1]["answers"]["f"] == pytest.approx(wanted)
 
 
