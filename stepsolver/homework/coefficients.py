@@ -63,22 +63,26 @@ def _under(columns: list[str], rows: dict[str, list[str]]) -> dict[str, Row]:
     count = len(columns)
     # Stars may follow the last column.
     rows = {name: [*own[:count], *filter(_is_filled, own[count:])] for name, own in rows.items()}
-    usual = min(count, max(map(len, rows.values())))
-    if "beta" in columns and sum(map(_is_filled, rows[""])) == len(rows[""]) < usual:
-        rows[""].insert(columns.index("beta"), "?")  # the intercept has none
-    tests = [place for place, kind in enumerate(columns) if kind in ("t", "p")]
-    fixed = {_places(cells[k]) for cells in rows.values() for k in tests if k < len(cells)}
-    for cells in rows.values():
-        # A package prints t and p to fixed places, so a figure with others is neither.
-        if len(cells) == 2 and columns[1] == "se" and _places(cells[1]) not in fixed:
-            cells += ["?"] * (max(usual, len(rows[""])) - 2)
+    width = max(len(rows[""]), min(count, max(map(len, rows.values()))))
+    _mark_sure_gaps(columns, rows, width)
     return {
         name: Row(
             {kind: cell for kind, cell in zip(columns, cells, strict=False) if kind in COLUMNS},
-            len(cells) < max(usual, len(rows[""])),
+            is_short=len(cells) < width,
         )
         for name, cells in rows.items()
     }
+
+
+def _mark_sure_gaps(columns: list[str], rows: dict[str, list[str]], width: int) -> None:
+    if "beta" in columns and len(rows[""]) < width and all(map(_is_filled, rows[""])):
+        rows[""].insert(columns.index("beta"), "?")  # the intercept has none
+    # A package prints t and p to fixed places, so a figure with others is neither.
+    tests = [place for place, kind in enumerate(columns) if kind in ("t", "p")]
+    fixed = {_places(cells[k]) for cells in rows.values() for k in tests if k < len(cells)}
+    for cells in rows.values():
+        if len(cells) == 2 and columns[1] == "se" and _places(cells[1]) not in fixed:
+            cells += ["?"] * (width - 2)
 
 
 def _row(line: str) -> tuple[str, list[str]]:
