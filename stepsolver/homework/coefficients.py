@@ -14,7 +14,7 @@ from stepsolver.support.grammar import quoted
 MOST_WORDS = 4  # in the name of a term
 COLUMNS = ("coef", "se", "t", "p")  # a package may add others
 CONSTANT = r"(?i)\W*(constant|intercept|const|_cons)\W*"
-FIGURE = rf"{NUMBER}(?:[eE][-+]?\d\d?)?"
+FIGURE = rf"{NUMBER}(?:[eE][-+]?[0-2]?\d)?"
 BLANK = r"[-?*_#.]+|[xX]{3,}"
 MODEL_NUMBER = r"^\W*1\W+(?=Constant)"  # as SPSS prints it
 SIDE_BY_SIDE = r"(?is)\(1\)[ \t|]+\(2\).{0,2000}\n\W*(?:constant|intercept)\W+\d"
