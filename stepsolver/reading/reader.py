@@ -230,7 +230,7 @@ def _stacked(table: Table, options: Options, notes: Notes) -> Table:
     said = translated("The file's {count} columns of scores are stacked, one below another.")
     notes.set_aside(said.format(count=len(fields)))
     if unused := [field.name for field in table.fields if field not in fields]:
-        notes.remark(translated("Not used: {names}.").format(names=listed(unused)))
+        notes.set_aside(translated("Not used: {names}.").format(names=listed(unused)))
     y_name = clean(options.y or "") or WIDE_Y
     stacked = [Field(WIDE_ITEM, WIDE_ITEM, labels), Field(y_name, y_name, scores)]
     return replace(

@@ -101,3 +101,9 @@ def test_the_paper_does_not_speak_of_a_file(cli):
 def test_a_story_of_four_treatments_may_ask_for_a_line(cli):
     text = f"It tried four treatments.\n{table(Heat=DEGREES, Loss=LOSSES)}(a) Find r.\n(b) Why?"
     assert first_answers(cli, text)["r"] == pytest.approx(stats.pearsonr(DEGREES, LOSSES).statistic)
+
+
+def test_the_paper_does_not_list_unused_columns(cli):
+    rows = table(Name="ABCDEFGHI", Old=DEGREES, New=LOSSES)
+    first_answers(cli, f"{rows}(a) Make the ANOVA table.\n(b) Why?")
+    assert "Not used" not in cli.key("assignment", "own.toml", "--worksheet")
