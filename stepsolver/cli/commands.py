@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from stepsolver.cli.flags import FLAGS, flag_of, words_for
-from stepsolver.cli.options import groups_for
+from stepsolver.cli.options import SOURCE, groups_for
 from stepsolver.errors import DataError, OptionError, StepsolverError
 from stepsolver.problem.options import FILE, LOOK
 from stepsolver.support.option_names import naming_options
@@ -33,6 +33,7 @@ EXAMPLES = {
     "assignment": ("tea.toml -o key.pdf", "tea.toml --worksheet -o paper.pdf"),
     "questions": ("data.csv", "--given n=24,r=0.446"),
 }
+PATH = click.Path(path_type=Path)
 HELP_ALL, IN_BRIEF = "--help-all", (LOOK, FILE)
 ABOUT_FILE = "FILE is a table: CSV, a workbook, Markdown or aligned text. - reads standard input."
 ABOUT_TOML = "FILE is TOML, with the data and a [[part]] for each question. Options override it."
@@ -80,11 +81,7 @@ def _help_in_full(ctx: click.Context, _: click.Parameter, is_asked: bool) -> Non
 class Method(click.Command):
     def __init__(self, name: str) -> None:
         self.groups = groups_for(name)
-        file = click.Argument(
-            ["file"],
-            required=name in ("dummy", "assignment"),
-            type=click.Path(readable=False, allow_dash=True),
-        )
+        file = click.Argument(["file"], required=name in ("dummy", "assignment"), type=SOURCE)
         help_all = click.Option(
             [HELP_ALL], is_flag=True, is_eager=True, expose_value=False, callback=_help_in_full
         )
@@ -140,9 +137,9 @@ def _telling_faults(ctx: click.Context) -> Iterator[None]:
 
 
 @click.command(epilog=_examples(["draft homework.txt -o homework.toml"]))
-@click.argument("file", type=click.Path(readable=False, allow_dash=True))
-@click.option("-o", "--output", type=click.Path(path_type=Path), help="Write it to this file.")
-@click.option("--data", type=click.Path(path_type=Path), help="The data, if the text has no table.")
+@click.argument("file", type=SOURCE)
+@click.option("-o", "--output", type=PATH, help="Write it to this file.")
+@click.option("--data", type=PATH, help="The data, if the text has no table.")
 @click.pass_context
 def draft(ctx: click.Context, file: str, output: Path | None, data: Path | None) -> None:
     """Turn a homework's text into an assignment file.
@@ -156,13 +153,13 @@ def draft(ctx: click.Context, file: str, output: Path | None, data: Path | None)
 
 
 @click.command(epilog=_examples(["page", "page tea.toml", "page -o stepsolver.html"]))
-@click.argument("file", required=False, type=click.Path(readable=False))
+@click.argument("file", required=False, type=SOURCE)
 @click.option("--port", type=click.IntRange(0, 65535), help="Default: 8765, or any that is free.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @click.option(
     "-o",
     "--output",
-    type=click.Path(path_type=Path),
+    type=PATH,
     help="Write it with Python inside: one .html file, or a folder for a web site. Needs npm.",
 )
 @click.pass_context

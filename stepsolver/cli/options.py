@@ -22,6 +22,9 @@ from stepsolver.problem.options import (
 from stepsolver.render.formats import FORMATS
 
 CLASSROOM = "The classroom"
+# Shared, since click searches the disk for a translation whenever one is made.
+PLACE = click.Path()
+SOURCE = click.Path(readable=False, allow_dash=True)  # the reader tells what is wrong with it
 
 
 def _completing(words: tuple[str, ...]) -> Callable[..., list[str]]:
@@ -61,7 +64,7 @@ OF_THE_RUN = {
             "FILE",
             "Write to a file. Its extension picks the format: .txt, .pdf, .docx, .html, .tex, .md, "
             ".json, or .xml for Moodle.",
-            type=click.Path(),
+            type=PLACE,
         )
     ],
     LOOK: [
@@ -80,7 +83,7 @@ OF_THE_RUN = {
             "--check",
             "ANSWERS",
             "Mark a file that has a row of answers for each student.",
-            type=click.Path(readable=False),
+            type=SOURCE,
         ),
         _option(
             "--column",
@@ -92,13 +95,13 @@ OF_THE_RUN = {
             "--folder",
             "DIR",
             "With --check: where the versions are. Default: beside the answers.",
-            type=click.Path(),
+            type=PLACE,
         ),
         _option(
             "--review",
             "FILE.csv",
             "With --check: list the doubtful answers here, and apply the marks that you enter.",
-            type=click.Path(readable=False),
+            type=SOURCE,
         ),
         _option("--feedback", "", "With --check: write a sheet for each student, not the report."),
         _option(
