@@ -16,6 +16,7 @@ from stepsolver.errors import DataError, OptionError
 from stepsolver.problem.dataset import Dataset
 from stepsolver.problem.options import DECLARED, OVERRIDES, Options
 from stepsolver.problem.paper import asked_of
+from stepsolver.reading.frames import as_table, columns_of
 from stepsolver.reading.reader import read_file, read_table
 from stepsolver.reading.settings import read_settings
 from stepsolver.reading.text import read_stream
@@ -144,8 +145,6 @@ def solve(method: str, data: Data | None, y: Any, x: Any, settings: Mapping[str,
         if not _names_columns(y):
             raise OptionError("With a file, y names one of its columns.")
         return Solution(asked_of(_read(data, options), options))
-    from stepsolver.reading.frames import as_table, columns_of
-
     columns = columns_of(data, "x")
     names = tuple(column.name for column in columns)
     coded = (c.name for c in columns if c.is_coded and c.name != options.y)
