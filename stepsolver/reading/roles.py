@@ -21,8 +21,8 @@ from stepsolver.support.grammar import listing, quoted, suggestion
 from stepsolver.support.option_names import Setting, option
 
 REMARKS = r"(comment|note|remark)s?|bemerkung(en)?|備考"
-FREQUENCY = re.compile(r"f(_?i)?|(?i:freq(uency|\.)?,?( \(?f\)?)?|häufigkeit|effectifs?|度数)")
-COUNT = re.compile(r"n|counts?|人数")  # as often a variable, so doubted only when left over
+FREQUENCY = r"f(_?i)?|(?i:freq(uency|\.)?,?( \(?f\)?)?|häufigkeit|effectifs?|度数)"
+COUNT = r"n|counts?|人数"  # as often a variable, so doubted only when left over
 IN_YEARS = r"age|time|experience|duration|tenure|service|life|period|schooling|education"
 TIMED = r"\b(time|duration|pace|lap|height)\b"
 QUANTITY = r"\W?\d[\d.,]*(.*)"  # a figure, and what follows it
@@ -220,8 +220,11 @@ class _Chooser:
             others = [other for other in self.free if other is not field]
             heading, is_spare = without_units(field.name), self.options.method == "simple"
             if (
-                (FREQUENCY.fullmatch(field.name) or (is_spare and COUNT.fullmatch(heading)))
-                and len(others) + taken > 1
+                len(others) + taken > 1
+                and (
+                    re.fullmatch(FREQUENCY, field.name)
+                    or (is_spare and re.fullmatch(COUNT, heading))
+                )
                 and all(cell.isdecimal() for cell in field.values)
                 and (y := self.y or next((f for f in reversed(others) if f.is_numeric), None))
             ):
