@@ -66,7 +66,9 @@ class Item(Struct, frozen=True, eq=False):
     baseline: int = 0
 
     def indicator(self, code: int) -> Series:
-        return Series(self.codes.translate(bytes(other == code for other in range(256))))
+        table = bytearray(256)
+        table[code] = 1
+        return Series(self.codes.translate(table))
 
 
 Predictor = Numeric | Item
