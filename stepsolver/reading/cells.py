@@ -6,7 +6,9 @@ import csv
 import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from io import StringIO
+from itertools import chain, islice
+from typing import IO
 
 from msgspec import Struct, field
 
@@ -25,6 +27,7 @@ SPACES = " "
 BY_A_DELIMITER = r"[\t;,]\s*[-+.\d]+($|[\t;,])|^[-+.\d]+[\t;,]\S"  # a number
 ASCII_SPACES = " \t\r\v\f\x1c\x1d\x1e\x1f"
 CHUNK = 500  # rows held at once: so few stay in the cache, which makes splitting faster
+BLOCK = 16_384  # characters read at once
 MOST_LISTED = 5
 SPARE_LINES = 1000  # for titles, totals and blank lines
 WIDEST_SHEET = 16_384  # Excel can pad every line to this many cells
@@ -113,11 +116,13 @@ def split_text(data: bytes, options: Options, notes: Notes, is_form: bool = Fals
         delimiter = declared[1] if declared else is_form and _between_headings(sample)
         grid = Grid(delimiter or _choose_delimiter(sample))
         grid.quoted_starts = {n for n, line in enumerate(sample, first) if line[:1] == '"'}
-        lines: Iterator[str] = as_lines(data, encoding)
-        next(islice(lines, first - 1, first - 1), None)  # skips those above the first
+        stream = as_lines(data, encoding)
+        next(islice(stream, first - 1, first - 1), None)  # skips those above the first
+        is_typed = grid.delimiter in "|" + SPACES
+        lines: Iterator[str] = stream if is_typed else chain.from_iterable(_in_blocks(stream))
         if grid.delimiter == "\t" and _aligns_with_tabs(sample):
             lines = (re.sub("\t+", "\t", line) for line in lines)
-        if grid.delimiter in "|" + SPACES:
+        if is_typed:
             _split_typed(grid, lines, sample, first)
         elif _split_delimited(grid, lines, first):
             # An unclosed quote swallows the lines after it, and only strict parsing notices.
@@ -205,6 +210,14 @@ def _commas_are_in_names(rows: list[str]) -> bool:
     ends = (row.split()[-3:] for row in rows)
     are_spaced = all(len(end) == 3 and all(map(is_number, end)) for end in ends)
     return are_spaced and not any(re.search(r",(?! [^\W\d])", row) for row in rows)
+
+
+def _in_blocks(stream: IO[str]) -> Iterator[Iterable[str]]:
+    """Lines come far quicker without their ends, which only a quoted cell needs."""
+    while (block := stream.read(BLOCK) + stream.readline()) and '"' not in block:
+        yield block.removesuffix("\n").split("\n")
+    yield StringIO(block)
+    yield stream
 
 
 def _split_delimited(grid: Grid, lines: Iterable[str], first: int) -> bool:

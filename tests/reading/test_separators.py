@@ -107,3 +107,12 @@ def test_a_figure_inside_the_name_of_a_sideways_row():
     dataset = read("Chirps in 1 min 882 1188 1104 864 1200\nHeat (°F) 69 93 84 76 88\n")
     assert dataset.x_names == ["Chirps in 1 min"]
     assert values(dataset.predictors[0]) == [882, 1188, 1104, 864, 1200]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_cell_of_two_lines_far_down_a_long_file(end):
+    rows = ["Note,x,y", *(f"plain,{k},{k * k % 97}" for k in range(5000))]
+    rows[4001] = rows[4001].replace("plain", f'"two,{end}lines"')
+    assert values(read(end.join(rows)).y) == [k * k % 97 for k in range(5000)]
+    with pytest.raises(DataError, match="Line 5003"):
+        read(end.join([*rows, "plain,1,2x"]))
