@@ -132,7 +132,8 @@ class Equation(Struct):
         )
         counted = rf"(?i)\b(?:other|remaining|first|last|all|another) ({COUNT}) (?:\w+ )?{case}"
         singled_out = rf"(?i)\b(?:without|including) (?:this|that|these|the) (?:\w+ )?{case}"
-        has_other_count = any(count_of(count) != rows for count in re.findall(counted, text))
+        counts = re.findall(rf"{counted}(?![^.]{{0,40}}\b(?:shown|listed|below)\b)", text)
+        has_other_count = any(count_of(count) != rows for count in counts)
         return has_other_count or bool(re.search(singled_out, text))
 
     def _has_other_figures(self, text: str) -> bool:

@@ -69,6 +69,7 @@ def test_a_part_about_other_data_is_left(story, wording):
     ("story", "wording", "wanted"),
     [
         (VANS, "Find r for all eight vans.", "find r"),
+        (f"The first 3 rows were listed in class. {VANS}", "Find r.", "find r"),
         (VANS, "A ninth van is 6 years old. Estimate its price.", "predict 6"),
         (VANS, "Find the regression line, including the units.", "equation"),
         (SURVEY, "Given r = 0.42, test whether there is correlation.", "test rho"),
