@@ -58,6 +58,7 @@ NO_NAME = (
     r"|\b(?:line|that|is|are|was|were|has|have|different)\b|^variables?$"
 )
 YEARS = 200  # from an origin, on either side
+LEAD_IN = r"\b(?:between|relating to) (?!.* and )|\b(?:regression|line) of |^on "
 MOST_WORDS = 7  # in a variable's name
 
 
@@ -184,9 +185,7 @@ def _find_its_name(column: Column, story: str) -> None:
     ):
         name, column.unit = last[1], column.unit or last[3]
     column.unit = column.unit or next(filter(is_a_unit, units), "")
-    name = re.split(r"\b(?:between|relating to) (?!.* and )|\b(?:regression|line) of |^on ", name)[
-        -1
-    ]
+    name = re.split(LEAD_IN, name)[-1]
     name = re.split(r" for (?:an?|each) ", name)[0].strip()
     is_a_name = len(name.split()) <= MOST_WORDS and not re.search(NO_NAME, name)
     column.called = name if is_a_name and not is_a_unit(name) else ""
