@@ -197,9 +197,7 @@ def step(request: Request, sheet: Sheet) -> list[str]:
     x, *others = request.problem.xs
     steps = [(own, by if own or others else as_tabulated(by, x, is_step=True)) for own, by in steps]
     sizes = [figure(size) for owner, size in steps if owner is not request.problem.y and size != 1]
-    if sizes and any(
-        x.term.startswith(("ln(", "log10(")) for x in _variables(request) or request.problem.xs
-    ):
+    if sizes and any(x.is_a_logarithm for x in _variables(request) or request.problem.xs):
         return [f"{size}%" for size in sizes if re.search(f"{size} ?(%|per ?cent)", request.words)]
     return sizes
 

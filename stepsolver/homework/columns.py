@@ -98,6 +98,10 @@ class Column(Struct, eq=False):
         exact = [re.escape(self.unit.lower())] if self.unit and not self.power else []
         return "|".join([*exact, *known, *(each for each in own if not scale_in(each[:-1]))])
 
+    @property
+    def is_a_logarithm(self) -> bool:
+        return self.term.startswith(("ln(", "log10("))
+
     def is_a_year(self, value: Decimal) -> bool:
         return bool(self.origin) and abs(value - self.origin) < YEARS
 

@@ -108,9 +108,7 @@ class Equation(Struct):
         """Whether the text turns to other data, or to an equation that this one cannot follow."""
         known = " ".join(f"{c.header.lower()} ({c.letter})" for c in self.problem.columns)
         known += " interaction" if self.problem.has_interaction else ""
-        has_logs = self.functions or any(
-            c.term.startswith(("ln(", "log10(")) for c in self.problem.columns
-        )
+        has_logs = self.functions or any(column.is_a_logarithm for column in self.problem.columns)
         followed = [OF_A_TRANSFORM] if has_logs else []
         if self.degree > 1 and not re.search(DEGREES[1], text):
             followed.append("quadratic|cubic|polynomial")
