@@ -52,7 +52,6 @@ Reading = tuple[Dataset, dict[str, Any]]  # with the settings that give it
 def of_data(data: bytes, outline: Outline, settings: dict[str, Any]) -> Problem:
     text, story = whole_text(outline), story_of(outline)
     (dataset, settings), *others = _as_it_is_meant(data, settings, text)
-    roleless = {key: value for key, value in settings.items() if key not in ("x", "y")}
     is_wide = "wide" in settings
     cases = next((noun for n, noun in counted(story) if n == len(dataset.row_numbers)), "")
     every = _columns_of(dataset)
@@ -69,7 +68,7 @@ def of_data(data: bytes, outline: Outline, settings: dict[str, Any]) -> Problem:
     xs = [each for each in columns if each is not y]
     if others or [*xs, y] != every:
         settings = settings | {"y": y.header, "x": [each.header for each in xs]}
-        if settings["x"] == _usual_xs(data, roleless, y):
+        if settings["x"] == _usual_xs(data, _without_roles(settings), y):
             del settings["x"]
     if not xs[1:]:
         count_from_its_origin(xs[0], text)
@@ -99,11 +98,15 @@ def _as_it_is_meant(data: bytes, settings: dict[str, Any], text: str) -> list[Re
     dataset, own = readings[0]
     if is_of_groups and not any(isinstance(each, Item) for each in dataset.predictors):
         codes = _coded_groups(dataset)
-        roleless = {key: value for key, value in own.items() if key not in ("x", "y")}
-        return _readings(data, roleless | ({"categorical": [codes]} if codes else {"wide": True}))
+        grouped: dict[str, Any] = {"categorical": [codes]} if codes else {"wide": True}
+        return _readings(data, _without_roles(own) | grouped)
     if re.search(r"\bt ?=|(?i:trend)", text):  # then t does more than number the rows
         readings.sort(key=lambda reading: "t" not in reading[0].x_names)
     return readings
+
+
+def _without_roles(settings: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in settings.items() if key not in ("x", "y")}
 
 
 def _likeliest(columns: list[Column]) -> Column:
