@@ -53,9 +53,8 @@ def word_in(pattern: str) -> str:
 
 def letter_of(text: str) -> Symbol | None:
     """A letter with any digits after it, as a symbol: d, or x7 as x₇."""
-    letter, digits = text[:1], re.fullmatch("_?([0-9]{0,3})", text[1:])
-    is_a_letter = letter in GREEK or (letter.isascii() and letter.isalpha())
-    return Symbol(letter, digits[1]) if is_a_letter and digits else None
+    match = re.fullmatch(rf"({LETTER})_?([0-9]{{0,3}})", text)
+    return Symbol(match[1], match[2]) if match else None
 
 
 class Symbols(Struct, frozen=True):
