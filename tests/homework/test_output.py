@@ -7,6 +7,7 @@ import numpy as np  # noqa: F401 (a formula names it)
 import pandas
 import pytest
 import statsmodels.formula.api as smf
+from test_tables import first_answers
 
 import stepsolver
 
@@ -179,11 +180,6 @@ Corrected Total  49  32539"""
     assert file["intro"] == "Some cars were stopped."
 
 
-def answer_from(cli, text):
-    cli.key("draft", "-", "-o", "own.toml", input=text)
-    return cli.json("assignment", "own.toml")["parts"][0]["answers"]
-
-
 # R 4.2.2 on cars, with what predict() gives at a speed of 20.
 @pytest.mark.parametrize(
     ("formula", "rows", "wanted"),
@@ -198,7 +194,7 @@ def answer_from(cli, text):
 )
 def test_the_formula_of_a_call(cli, formula, rows, wanted):
     text = f"Call:\nlm(formula = {formula}, data = cars)\n\nEstimate Std. Error\n{rows}\n"
-    answers = answer_from(cli, f"{text}(a) Predict dist when speed = 20.\n(b) Why?")
+    answers = first_answers(cli, f"{text}(a) Predict dist when speed = 20.\n(b) Why?")
     assert answers["prediction"] == pytest.approx(wanted, abs=0.01)
 
 
@@ -237,7 +233,7 @@ Residuals 48  11354   236.5
 
 
 def test_the_analysis_of_variance_that_r_prints(cli):
-    assert answer_from(cli, R_ANOVA)["r_squared"] == pytest.approx(0.6511, abs=1e-4)
+    assert first_answers(cli, R_ANOVA)["r_squared"] == pytest.approx(0.6511, abs=1e-4)
     two = R_ANOVA.replace("Residuals", "weight     1    530   530.0   2.241 0.14\nResiduals")
     assert "a table that is not used" in cli("draft", "-", input=two).stderr
 

@@ -3,6 +3,7 @@
 import tomllib
 
 import pytest
+from test_tables import first_answers
 
 import stepsolver
 
@@ -16,8 +17,8 @@ def drafted(story, question="Say something."):
 )
 def test_the_number_of_predictors(cli, words):
     story = f"A regression {words} and n = 35 has SST = 550 and SSE = 150."
-    cli.key("draft", "-", "-o", "own.toml", input=f"{story}\n(a) Find the F statistic.\n(b) Why?")
-    assert cli.json("assignment", "own.toml")["parts"][0]["answers"]["f"] == (400 / 4) / (150 / 30)
+    text = f"{story}\n(a) Find the F statistic.\n(b) Why?"
+    assert first_answers(cli, text)["f"] == (400 / 4) / (150 / 30)
 
 
 def test_a_multiple_regression_is_never_taken_for_a_line():
@@ -112,6 +113,6 @@ def test_money_in_full_where_the_variable_counts_in_thousands():
 
 def test_a_log_to_base_ten_is_undone(cli):
     story = "The line is log P = 1.82 + 0.215t, where logs are base 10."
-    cli.key("draft", "-", "-o", "own.toml", input=f"{story}\n(a) Estimate P when t = 5.\n(b) Why?")
-    answers = cli.json("assignment", "own.toml")["parts"][0]["answers"]
+    text = f"{story}\n(a) Estimate P when t = 5.\n(b) Why?"
+    answers = first_answers(cli, text)
     assert answers["prediction"] == pytest.approx(10 ** (1.82 + 0.215 * 5))
